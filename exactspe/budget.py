@@ -1,0 +1,56 @@
+"""The limit on work.
+
+Every loop whose length depends on the input calls `spend`. Work is counted, not timed, so a
+verdict is the same on every machine. One step is about one operation on small rationals.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from exactspe.errors import LimitReached
+
+STEPS_PER_UNIT = 1_000_000
+DEFAULT_MAX_WORK = 60
+_STEPS_BETWEEN_REPORTS = 200_000
+
+Progress = Callable[[str, float], None]
+"""Told what is being worked on, and the share of the limit that is used."""
+
+
+class _Budget:
+    def __init__(self, max_work: float, progress: Progress | None) -> None:
+        self.max_work = max_work
+        self.steps = max_work * STEPS_PER_UNIT
+        self.progress = progress
+        self.spent = 0
+        self.next_report = _STEPS_BETWEEN_REPORTS
+
+
+_current: ContextVar[_Budget | None] = ContextVar("budget", default=None)
+
+
+@contextmanager
+def limited(max_work: float = DEFAULT_MAX_WORK, progress: Progress | None = None) -> Iterator[None]:
+    """Allow the block `max_work` million steps. Outside any such block, work is unlimited."""
+    token = _current.set(_Budget(max_work, progress))
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def spend(steps: int, task: str) -> None:
+    """Count work that is about to be done, and refuse it if it would pass the limit."""
+    budget = _current.get()
+    if budget is None:
+        return
+    if budget.spent + steps > budget.steps:
+        raise LimitReached(
+            f"the work limit was reached while {task} "
+            f"(it is {budget.max_work:g} million steps; raise it with --max-work)"
+        )
+    budget.spent += steps
+    if budget.progress is not None and budget.spent >= budget.next_report:
+        budget.next_report = budget.spent + _STEPS_BETWEEN_REPORTS
+        budget.progress(task, budget.spent / budget.steps)

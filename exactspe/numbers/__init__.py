@@ -1,0 +1,1 @@
+"""Exact reals: rational, algebraic, transcendental, infinite, or dependent on a parameter."""

@@ -1,0 +1,102 @@
+"""The real roots of a polynomial whose coefficients may not be rational."""
+
+from collections.abc import Sequence
+
+from flint import fmpq, fmpq_mpoly, fmpq_poly
+
+from exactspe.errors import InputError, LimitReached, Undecided
+from exactspe.numbers.algebraic import Algebraic, real_roots
+from exactspe.numbers.annihilators import MAX_DEGREE, P, X, eliminate, lift, lower
+from exactspe.numbers.parametric import RationalFunction, Trace, branch_through, separate_branches
+from exactspe.numbers.polynomials import Polynomial, add, evaluate, multiply, polynomial
+from exactspe.numbers.rationals import rational_hull
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real
+
+
+def unit_roots(function: Polynomial, above: Real = ZERO) -> list[tuple[Real, int]]:
+    """The roots strictly between `above` and 1, ascending, with their multiplicities."""
+    roots: Sequence[tuple[Real, int]]
+    if isinstance(function, fmpq_poly):
+        floor = rational_hull(above)[0] if isinstance(above, (fmpq, Algebraic)) else ZERO
+        roots = real_roots(function, max(floor, ZERO), ONE)
+    else:
+        coefficients = function.coeffs()
+        sample = next(value for value in coefficients if not isinstance(value, fmpq))
+        if isinstance(sample, RationalFunction):
+            roots = _parametric_roots(coefficients, sample.trace)
+        elif isinstance(sample, Algebraic):
+            roots = _roots_over_field(coefficients, sample)
+        else:
+            raise _beyond_reach()
+    return [(root, multiplicity) for root, multiplicity in roots if root > above]
+
+
+def _parametric_roots(coefficients: Sequence[Real], trace: Trace) -> list[tuple[Real, int]]:
+    fractions = []
+    common = fmpq_poly([1])
+    for value in coefficients:
+        if isinstance(value, fmpq):
+            fractions.append((fmpq_poly([value]), fmpq_poly([1])))
+        elif isinstance(value, RationalFunction) and value.trace is trace:
+            fractions.append((value.numerator, value.denominator))
+            common *= value.denominator // common.gcd(value.denominator)
+        else:
+            raise _beyond_reach()
+    trace.guard(common)
+    curve = _curve([top * (common // bottom) for top, bottom in fractions])
+    # With 0 and 1 among the branches, the guards also mark where a root enters or leaves.
+    separate_branches(trace, curve * X * (X - 1))
+    at_sample = lower(curve.subs({"p": trace.sample}))
+    return [
+        (branch_through(trace, curve, root), multiplicity)
+        for root, multiplicity in real_roots(at_sample, ZERO, ONE)
+    ]
+
+
+def _roots_over_field(coefficients: Sequence[Real], member: Algebraic) -> list[tuple[Real, int]]:
+    coordinates = []
+    for value in coefficients:
+        if isinstance(value, fmpq):
+            coordinates.append(fmpq_poly([value]))
+        elif isinstance(value, Algebraic) and value.shares_field(member):
+            coordinates.append(value.coordinates)
+        else:
+            raise _beyond_reach()
+    norm = eliminate(_curve(coordinates), lift(member.generator.polynomial, P), "p")
+    roots: list[tuple[Real, int]] = []
+    for candidate, _ in real_roots(lower(norm), ZERO, ONE):
+        derivative, multiplicity = list(coefficients), 0
+        while evaluate(derivative, candidate) == 0:
+            derivative = [value * power for power, value in enumerate(derivative)][1:]
+            multiplicity += 1
+        if multiplicity:
+            roots.append((candidate, multiplicity))
+    return roots
+
+
+def _curve(coefficients: Sequence[fmpq_poly]) -> fmpq_mpoly:
+    return sum((lift(c, P) * X**power for power, c in enumerate(coefficients)), 0 * X)
+
+
+def _beyond_reach() -> Undecided:
+    return Undecided("roots are found only where the model is rational in one parameter")
+
+
+def roots_between(coefficients: Sequence[Real], lower: Real, upper: Real) -> list[Real]:
+    """The distinct roots in a closed interval, of the polynomial with these coefficients."""
+    if all(value == 0 for value in coefficients):
+        raise InputError("every number is a root of the zero polynomial")
+    if len(coefficients) > MAX_DEGREE + 1:
+        raise LimitReached(f"a polynomial passes the limit of degree {MAX_DEGREE}")
+    whole = polynomial(coefficients)
+    if isinstance(whole, fmpq_poly):
+        return [root for root, _ in real_roots(whole) if lower <= root <= upper]
+    if isinstance(lower, Infinity) or isinstance(upper, Infinity):
+        raise _beyond_reach()
+    stretch = polynomial([lower, upper - lower])
+    on_unit = polynomial([])
+    for value in reversed(coefficients):
+        on_unit = add(multiply(on_unit, stretch), polynomial([value]))
+    inside = [lower + (upper - lower) * x for x, _ in unit_roots(on_unit)] if lower < upper else []
+    ends = [lower, upper] if lower < upper else [lower] if lower == upper else []
+    return [*inside, *(end for end in ends if evaluate(coefficients, end) == 0)]

@@ -1,0 +1,136 @@
+"""Powers, logarithms and the other functions of the claim language, on exact reals."""
+
+from flint import arb, fmpq
+
+from exactspe.budget import spend
+from exactspe.errors import InputError, LimitReached, Undecided
+from exactspe.numbers import annihilators
+from exactspe.numbers.algebraic import Algebraic, positive_root
+from exactspe.numbers.logarithms import PI, Angle, Log
+from exactspe.numbers.parametric import Parametric, branch_through
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, is_zero, sign
+from exactspe.numbers.sums import Applied, Sum, closed
+
+MAX_BITS = 4_000_000
+
+
+def power(base: Real, exponent: Real) -> Real:
+    """The exact real power. A negative base needs a rational exponent with an odd denominator.
+
+    >>> power(fmpq(-8, 27), fmpq(1, 3))
+    -2/3
+    """
+    exponent = closed(exponent)
+    if isinstance(base, Infinity) or isinstance(exponent, Infinity):
+        raise Undecided("a power with an infinite base or exponent has no value")
+    if isinstance(exponent, fmpq) and exponent.q == 1:
+        return _integer_power(base, int(exponent.p))
+    direction = sign(base)
+    if direction == 0:
+        if sign(exponent) < 0:
+            raise InputError("division by zero")
+        return ZERO if sign(exponent) else ONE
+    if direction < 0:
+        if not isinstance(exponent, fmpq) or exponent.q % 2 == 0:
+            raise InputError("a negative number has no such real power")
+        return power(-base, exponent) * (-1 if exponent.p % 2 else 1)
+    if isinstance(base, fmpq) and base == 1:
+        return ONE
+    if isinstance(exponent, fmpq) and exponent.q <= annihilators.MAX_DEGREE:
+        return _integer_power(_root(closed(base), int(exponent.q)), int(exponent.p))
+    return exp(exponent * log(base))
+
+
+def bounded(value: Real) -> Real:
+    """The value, unless repeated arithmetic has grown it past the limit on a number's size."""
+    if isinstance(value, fmpq) and (bits := value.height_bits()) > 256:
+        if bits > MAX_BITS:
+            raise _too_large()
+        spend(bits // 64, "computing with large numbers")
+    return value
+
+
+def sqrt(value: Real) -> Real:
+    if sign(value) < 0:
+        raise InputError("a negative number has no real square root")
+    return power(value, fmpq(1, 2))
+
+
+def log(value: Real) -> Real:
+    if sign(value) <= 0:
+        raise InputError("only a positive number has a logarithm")
+    value = closed(value)
+    if isinstance(value, Infinity):
+        return value
+    if isinstance(value, (fmpq, Algebraic)):
+        if value == 1:
+            return ZERO
+        return Log(value).as_real() if value > 1 else -Log(1 / value).as_real()
+    if isinstance(value, Sum) and is_zero(value.constant) and len(value.terms) == 1:
+        ((atom, factor),) = value.terms.items()
+        if isinstance(atom, Applied) and atom.name == "exp":
+            return atom.operands[0] + log(factor)
+    return Applied("log", (value,), arb.log).as_real()
+
+
+def exp(value: Real) -> Real:
+    value = closed(value)
+    if isinstance(value, Infinity):
+        return value if value.direction > 0 else ZERO
+    if is_zero(value):
+        return ONE
+    if isinstance(value, Sum):
+        for atom, factor in value.terms.items():
+            is_small = isinstance(factor, fmpq) and factor.q <= annihilators.MAX_DEGREE
+            if isinstance(atom, Log) and is_small:
+                return power(atom.argument, factor) * exp(value - atom.as_real() * factor)
+    result = Applied("exp", (value,), arb.exp).as_real()
+    if not isinstance(value, Parametric) and abs(value) > MAX_BITS // 2:
+        raise _too_large()
+    return result
+
+
+def atan(value: Real) -> Real:
+    value = closed(value)
+    if isinstance(value, Infinity):
+        return PI * fmpq(value.direction, 2)
+    if not isinstance(value, (fmpq, Algebraic)):
+        return Applied("atan", (value,), arb.atan).as_real()
+    direction = sign(value)
+    return Angle(abs(value)).as_real() * direction if direction else ZERO
+
+
+def _root(value: Real, index: int) -> Real:
+    if isinstance(value, (fmpq, Algebraic)):
+        return positive_root(value, index)
+    if isinstance(value, Parametric):
+        curve = annihilators.of_root(value.annihilator(), index)
+        return branch_through(value.trace, curve, _root(value.at_sample(), index))
+    return exp(log(value) / index)
+
+
+def _integer_power(base: Real, exponent: int) -> Real:
+    if exponent < 0:
+        if sign(base) == 0:
+            raise InputError("division by zero")
+        return _integer_power(1 / base, -exponent)
+    if isinstance(base, fmpq):
+        if base.height_bits() <= 1:
+            return base ** min(exponent, 2 + exponent % 2)
+        bits = base.height_bits() * exponent
+        if bits > MAX_BITS:
+            raise _too_large()
+        spend(1 + bits // 100, "raising to a power")
+        return base**exponent
+    if exponent > 10_000:
+        raise LimitReached("the power of an irrational number or a parameter is limited to 10000")
+    result: Real = ONE
+    for bit in f"{exponent:b}":
+        result = result * result
+        if bit == "1":
+            result = result * base
+    return result
+
+
+def _too_large() -> LimitReached:
+    return LimitReached(f"a number would pass the limit of {MAX_BITS} bits")

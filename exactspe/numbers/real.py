@@ -1,0 +1,290 @@
+"""Exact real numbers, and how they compare.
+
+A `Real` is a flint rational or a `Number`. Arithmetic returns a rational whenever it can see that
+the result is one. `sign` and the comparison operators raise `Undecided` where they cannot tell;
+`compare` answers `Order.UNKNOWN` instead.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from typing import ClassVar, TypeAlias
+
+from flint import arb, ctx, fmpq, fmpz
+
+from exactspe.errors import InputError, LimitReached, Undecided
+
+ZERO = fmpq(0)
+ONE = fmpq(1)
+
+
+class Number(ABC):
+    """A real that is not known to be rational.
+
+    Of two operands, the one with the higher `rank` does the arithmetic.
+    """
+
+    __slots__ = ()
+    rank: ClassVar[int]
+
+    @abstractmethod
+    def plus(self, other: Real) -> Real: ...
+
+    @abstractmethod
+    def times(self, other: Real) -> Real: ...
+
+    @abstractmethod
+    def reciprocal(self) -> Real:
+        """One over this number, which the caller has shown not to be zero."""
+
+    @abstractmethod
+    def sign(self) -> int: ...
+
+    def ball(self, bits: int) -> arb:
+        """A rigorous enclosure, which tightens as `bits` grows."""
+        raise Undecided("a value that depends on a parameter has no single enclosure")
+
+    def order(self, other: Real) -> int:
+        """The sign of this number less the other."""
+        return sign(self - other)
+
+    def __add__(self, other: Operand) -> Real:
+        if isinstance(other, Number):
+            return other.plus(self) if other.rank > self.rank else self.plus(other)
+        if not isinstance(other, (fmpq, int, fmpz)):
+            return NotImplemented
+        return self.plus(fmpq(other)) if other else self
+
+    def __radd__(self, other: Operand) -> Real:
+        return self + other
+
+    def __mul__(self, other: Operand) -> Real:
+        if isinstance(other, Number):
+            return other.times(self) if other.rank > self.rank else self.times(other)
+        if not isinstance(other, (fmpq, int, fmpz)):
+            return NotImplemented
+        return self if other == 1 else self.times(fmpq(other))
+
+    def __rmul__(self, other: Operand) -> Real:
+        return self * other
+
+    def __neg__(self) -> Real:
+        return self.times(-ONE)
+
+    def __sub__(self, other: Operand) -> Real:
+        return self + -other
+
+    def __rsub__(self, other: Operand) -> Real:
+        return -self + other
+
+    def __truediv__(self, other: Operand) -> Real:
+        return divide(self, as_real(other))
+
+    def __rtruediv__(self, other: Operand) -> Real:
+        return divide(as_real(other), self)
+
+    def __abs__(self) -> Real:
+        return -self if self.sign() < 0 else self
+
+    def __bool__(self) -> bool:
+        return self.sign() != 0
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, (Number, fmpq, int, fmpz)):
+            return NotImplemented
+        return order(self, as_real(other)) == 0
+
+    def __lt__(self, other: Operand) -> bool:
+        return order(self, as_real(other)) < 0
+
+    def __le__(self, other: Operand) -> bool:
+        return order(self, as_real(other)) <= 0
+
+    def __gt__(self, other: Operand) -> bool:
+        return order(self, as_real(other)) > 0
+
+    def __ge__(self, other: Operand) -> bool:
+        return order(self, as_real(other)) >= 0
+
+    # Hashing by identity lets a number be part of a cache key; a miss only costs time.
+    __hash__ = object.__hash__
+
+
+Real: TypeAlias = fmpq | Number
+Operand: TypeAlias = fmpq | Number | int | fmpz
+
+
+class Infinity(Number):
+    """Plus or minus infinity: the literal, or the value of a sum that diverges.
+
+    A divergent value equals the literal of its sign, but two divergent values do not compare.
+    """
+
+    __slots__ = ("direction", "divergent")
+    rank = 9
+
+    def __init__(self, direction: int, *, divergent: bool = False) -> None:
+        self.direction = direction
+        self.divergent = divergent
+
+    def plus(self, other: Real) -> Real:
+        if not isinstance(other, Infinity):
+            return self
+        if other.direction != self.direction:
+            raise Undecided("two values both diverge, so their difference has no value")
+        return self if self.divergent else other
+
+    def times(self, other: Real) -> Real:
+        factor = sign(other)
+        if factor == 0:
+            raise Undecided("infinity times zero has no value")
+        divergent = self.divergent or (isinstance(other, Infinity) and other.divergent)
+        return Infinity(self.direction * factor, divergent=divergent)
+
+    def reciprocal(self) -> Real:
+        return ZERO
+
+    def sign(self) -> int:
+        return self.direction
+
+    def ball(self, bits: int) -> arb:
+        return arb.pos_inf() if self.direction > 0 else arb.neg_inf()
+
+    def order(self, other: Real) -> int:
+        if not isinstance(other, Infinity) or other.direction != self.direction:
+            return self.direction
+        if self.divergent and other.divergent:
+            raise Undecided("two values both diverge the same way, so they do not compare")
+        return 0
+
+
+INF = Infinity(1)
+NEG_INF = Infinity(-1)
+
+
+class Order(Enum):
+    """The answer of a comparison."""
+
+    LESS = -1
+    EQUAL = 0
+    GREATER = 1
+    UNKNOWN = None
+
+
+def as_real(value: Operand) -> Real:
+    """The operand as a `Real`. Floats are refused."""
+    return value if isinstance(value, (fmpq, Number)) else fmpq(value)
+
+
+def integer_of(value: Real) -> int:
+    """The value of a whole number."""
+    assert isinstance(value, fmpq)
+    assert value.q == 1
+    return int(value.p)
+
+
+def is_zero(value: Real) -> bool:
+    """Whether the value is visibly 0. A shortcut only: it tests nothing and is never undecided."""
+    return isinstance(value, fmpq) and not value
+
+
+def sign(value: Real) -> int:
+    """-1, 0 or 1."""
+    if isinstance(value, fmpq):
+        return 1 if value > 0 else -1 if value else 0
+    return value.sign()
+
+
+def order(left: Real, right: Real) -> int:
+    """The sign of `left - right`, for infinite values too."""
+    if isinstance(left, fmpq):
+        if isinstance(right, fmpq):
+            return 1 if left > right else 0 if left == right else -1
+        return -right.order(left)
+    if isinstance(right, Number) and right.rank > left.rank:
+        return -right.order(left)
+    return left.order(right)
+
+
+def compare(left: Real, right: Real) -> Order:
+    """Less, equal, greater or unknown.
+
+    >>> compare(fmpq(1, 3), fmpq(1, 2))
+    <Order.LESS: -1>
+    """
+    try:
+        return Order(order(left, right))
+    except LimitReached:
+        raise
+    except Undecided:
+        return Order.UNKNOWN
+
+
+def divide(dividend: Real, divisor: Real) -> Real:
+    """The exact quotient. A zero divisor is bad input."""
+    if sign(divisor) == 0:
+        raise InputError("division by zero")
+    return dividend * (1 / divisor if isinstance(divisor, fmpq) else divisor.reciprocal())
+
+
+def ball(value: Real, bits: int) -> arb:
+    """A rigorous enclosure, computed with `bits` bits."""
+    with ctx.workprec(bits):
+        return arb(value) if isinstance(value, fmpq) else value.ball(bits)
+
+
+def ends(enclosure: arb) -> tuple[fmpq, fmpq]:
+    """The exact ends of a finite ball."""
+    middle, radius = enclosure.mid().fmpq(), enclosure.rad().fmpq()
+    return middle - radius, middle + radius
+
+
+def total(values: Iterable[Real]) -> Real:
+    """The exact sum."""
+    result: Real = ZERO
+    for value in values:
+        result = result + value
+    return result
+
+
+def greatest(values: Iterable[Real]) -> Real:
+    """The greatest value, or minus infinity if there is none. Divergent values may tie."""
+    pending = list(values)
+    infinite = [value for value in pending if isinstance(value, Infinity)]
+    if not infinite:
+        return pending[_leaders(pending)[0]] if pending else NEG_INF
+    top = max(infinite, key=lambda value: (value.direction, value.divergent))
+    finite = [value for value in pending if not isinstance(value, Infinity)]
+    return top if top.direction > 0 or not finite else greatest(finite)
+
+
+def least(values: Iterable[Real]) -> Real:
+    """The least value, or infinity if there is none."""
+    return -greatest(-value for value in values)
+
+
+def best_indices(values: Sequence[Real]) -> list[int]:
+    """The positions of the greatest values. Ties below the top need not be settled."""
+    return _leaders(values) if values else []
+
+
+def _leaders(values: Sequence[Real]) -> list[int]:
+    leaders = [0]
+    unsettled = []
+    for index in range(1, len(values)):
+        answer = compare(values[index], values[leaders[0]])
+        if answer is Order.GREATER:
+            leaders = [index]
+        elif answer is Order.EQUAL:
+            leaders.append(index)
+        elif answer is Order.UNKNOWN:
+            unsettled.append(index)
+    for index in unsettled:
+        difference = order(values[index], values[leaders[0]])
+        if difference > 0:
+            leaders = [index]
+        elif difference == 0:
+            leaders.append(index)
+    return sorted(leaders)
