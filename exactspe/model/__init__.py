@@ -1,0 +1,1 @@
+"""Models, policies and discounts."""

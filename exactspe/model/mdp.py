@@ -1,0 +1,185 @@
+"""A finite Markov decision process.
+
+States and actions are numbered in the order in which they were given. A state with no actions ends
+the process, and so does an action with no successors.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+
+from flint import fmpq
+
+from exactspe.errors import InputError, did_you_mean
+from exactspe.numbers.real import ONE, Real
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+T = TypeVar("T")
+
+Distribution: TypeAlias = tuple[tuple[int, Real], ...]
+"""States or actions, by number, with their positive probabilities."""
+
+Allowed: TypeAlias = tuple[tuple[int, ...], ...]
+"""For each state, the numbers of some of its actions, ascending."""
+
+
+class Action(NamedTuple):
+    """`reward` is the expected one. `payoffs`, if given, is the reward for each successor."""
+
+    name: str
+    reward: Real
+    successors: Distribution
+    payoffs: tuple[Real, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Where the states of a gridworld lie, by (row, column). Other cells are walls."""
+
+    rows: int
+    columns: int
+    cells: Mapping[str, tuple[int, int]]
+
+
+@dataclass(eq=False)
+class Model:
+    """A model, compiled to numbered states. `model.building` makes and validates one."""
+
+    states: tuple[str, ...]
+    actions: tuple[tuple[Action, ...], ...]
+    start: Distribution = ((0, ONE),)
+    grid: Grid | None = None
+    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something about this model once, so that claims share their work."""
+        if key not in self._memory:
+            self._memory[key] = compute()
+        result: T = self._memory[key]
+        return result
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.states)}
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """The names of all states and actions."""
+        return frozenset(self.states) | {a.name for offered in self.actions for a in offered}
+
+    @cached_property
+    def all_actions(self) -> Allowed:
+        return tuple(tuple(range(len(offered))) for offered in self.actions)
+
+    @cached_property
+    def size(self) -> int:
+        """The number of states, actions and transitions together."""
+        return len(self.states) + sum(1 + len(a.successors) for on in self.actions for a in on)
+
+    @cached_property
+    def is_rational(self) -> bool:
+        """Whether every reward and transition probability is a rational, with no parameter."""
+        return all(
+            isinstance(action.reward, fmpq)
+            and all(isinstance(p, fmpq) for _, p in action.successors)
+            for offered in self.actions
+            for action in offered
+        )
+
+    @cached_property
+    def is_deterministic(self) -> bool:
+        return all(len(action.successors) <= 1 for offered in self.actions for action in offered)
+
+    @cached_property
+    def neighbours(self) -> list[list[int]]:
+        """For each state, the states that one step can lead to."""
+        return self.neighbours_under(self.all_actions)
+
+    def neighbours_under(self, allowed: Allowed) -> list[list[int]]:
+        return [
+            list({state: None for a in chosen for state, _ in offered[a].successors})
+            for offered, chosen in zip(self.actions, allowed, strict=True)
+        ]
+
+    @cached_property
+    def graph(self) -> nx.MultiDiGraph[str]:
+        """The model as a networkx graph, with one edge for each outcome, keyed by its action.
+
+        Edges have a `probability` and a `reward`. An action that ends the process has no outcome,
+        so its reward is in its state's `final` attribute. The graph's `start` is a distribution.
+        """
+        import networkx as nx
+
+        graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(start=self.named(self.start))
+        graph.add_nodes_from(self.states)
+        for state, offered in zip(self.states, self.actions, strict=True):
+            graph.nodes[state]["actions"] = [action.name for action in offered]
+            graph.nodes[state]["final"] = {a.name: a.reward for a in offered if not a.successors}
+            for action in offered:
+                payoffs = action.payoffs or [action.reward] * len(action.successors)
+                for (target, chance), payoff in zip(action.successors, payoffs, strict=True):
+                    graph.add_edge(
+                        state, self.states[target], action.name, probability=chance, reward=payoff
+                    )
+        return graph
+
+    def state_number(self, name: str) -> int:
+        if name not in self.index:
+            raise InputError(f"there is no state {name!r}{did_you_mean(name, self.states)}")
+        return self.index[name]
+
+    def action_number(self, state: int, name: str) -> int:
+        names = [action.name for action in self.actions[state]]
+        if name not in names:
+            raise InputError(
+                f"state {self.states[state]} has no action {name}: it offers "
+                f"{listed(names) if names else 'none'}{did_you_mean(name, names)}"
+            )
+        return names.index(name)
+
+    def named(self, distribution: Distribution) -> dict[str, Real]:
+        return {self.states[state]: chance for state, chance in distribution}
+
+    def restricted(self, allowed: Allowed) -> Model:
+        """The model with only the allowed actions, which are numbered afresh."""
+        if allowed == self.all_actions:
+            return self
+        kept = zip(self.actions, allowed, strict=True)
+        actions = tuple(tuple(offered[a] for a in chosen) for offered, chosen in kept)
+        return Model(self.states, actions, self.start)
+
+    @cached_property
+    def negated(self) -> Model:
+        """The model with every reward negated, whose best policies are this one's worst."""
+        actions = tuple(
+            tuple(Action(action.name, -action.reward, action.successors) for action in offered)
+            for offered in self.actions
+        )
+        return Model(self.states, actions, self.start)
+
+
+def certainly(state: int) -> Distribution:
+    return ((state, ONE),)
+
+
+def support(distribution: Distribution) -> list[int]:
+    return [state for state, _ in distribution]
+
+
+def with_actions(allowed: Allowed, state: int, actions: Iterable[int]) -> Allowed:
+    return (*allowed[:state], tuple(actions), *allowed[state + 1 :])
+
+
+def listed(names: Sequence[str], conjunction: str = "and", most: int = 12) -> str:
+    """Names as a phrase.
+
+    >>> listed(["up", "down", "left"])
+    'up, down and left'
+    """
+    shown = [*names[:most], f"{len(names) - most} more"] if len(names) > most + 1 else names
+    return f" {conjunction} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

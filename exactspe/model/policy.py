@@ -1,0 +1,124 @@
+"""Stationary policies, and plans that switch from one to another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from exactspe.errors import InputError
+from exactspe.model.building import positive_chances
+from exactspe.model.mdp import Allowed, Distribution, Model, certainly, listed, support
+from exactspe.numbers.real import Real
+
+NO_ACTION = -1
+
+Choice: TypeAlias = int | Distribution
+"""An action's number, `NO_ACTION` where there is none, or a mixture of two or more actions."""
+
+Table: TypeAlias = dict[str, str | dict[str, Real]]
+"""A policy by name, as a case file writes it."""
+
+
+class Policy:
+    """One choice for each state of a model."""
+
+    __slots__ = ("_hash", "choices")
+
+    def __init__(self, choices: Iterable[Choice]) -> None:
+        self.choices = tuple(choices)
+        self._hash = hash(self.choices)
+
+    @staticmethod
+    def first_of(allowed: Allowed) -> Policy:
+        return Policy(actions[0] if actions else NO_ACTION for actions in allowed)
+
+    @property
+    def is_pure(self) -> bool:
+        return all(isinstance(choice, int) for choice in self.choices)
+
+    def mixture(self, state: int) -> Distribution:
+        """The actions taken at the state, with their probabilities."""
+        choice = self.choices[state]
+        if isinstance(choice, int):
+            return () if choice == NO_ACTION else certainly(choice)
+        return choice
+
+    def support(self, state: int) -> list[int]:
+        return support(self.mixture(state))
+
+    def as_allowed(self) -> Allowed:
+        return tuple(tuple(self.support(state)) for state in range(len(self.choices)))
+
+    def switched(self, state: int, choice: Choice) -> Policy:
+        return Policy((*self.choices[:state], choice, *self.choices[state + 1 :]))
+
+    def table(self, model: Model) -> Table:
+        """The policy by name, at the states that have a choice."""
+        table: Table = {}
+        for state, offered, choice in zip(model.states, model.actions, self.choices, strict=True):
+            if not isinstance(choice, int):
+                table[state] = {offered[action].name: chance for action, chance in choice}
+            elif len(offered) > 1:
+                table[state] = offered[choice].name
+        return table
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Policy) and self.choices == other.choices
+
+    def __repr__(self) -> str:
+        return f"Policy({self.choices})"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Follow each stage's policy for its number of decisions, and then `final` for ever."""
+
+    stages: tuple[tuple[Policy, int], ...]
+    final: Policy
+
+
+Behaviour: TypeAlias = Policy | Plan
+
+
+def followed_by(first: Policy, decisions: int, rest: Behaviour) -> Plan:
+    stages, final = (rest.stages, rest.final) if isinstance(rest, Plan) else ((), rest)
+    if decisions == 0 or (not stages and first == final):
+        return Plan(stages, final)
+    return Plan(((first, decisions), *stages), final)
+
+
+def choice_by_name(model: Model, state: int, entry: str | Mapping[str, Real]) -> Choice:
+    """The choice that an action's name, or a mixture of names, stands for."""
+    if isinstance(entry, str):
+        return model.action_number(state, entry)
+    numbers = {name: model.action_number(state, name) for name in entry}
+    try:
+        chances = positive_chances(entry)
+    except InputError as error:
+        raise InputError(f"at state {model.states[state]}, {error.cause}") from None
+    mixture = sorted(((numbers[name], p) for name, p in chances.items()), key=lambda pair: pair[0])
+    return mixture[0][0] if len(mixture) == 1 else tuple(mixture)
+
+
+def completed(model: Model, choices: Mapping[int, Choice]) -> Policy:
+    """The policy with these choices. Only a state with no choice to make may be left out."""
+    missing = [
+        model.states[state]
+        for state, offered in enumerate(model.actions)
+        if len(offered) > 1 and state not in choices
+    ]
+    if missing:
+        raise InputError(
+            f"no action is given for state{'s' * (len(missing) > 1)} {listed(missing)}"
+        )
+    defaults = Policy.first_of(model.all_actions).choices
+    return Policy(choices.get(state, default) for state, default in enumerate(defaults))
+
+
+def policy_by_name(model: Model, table: Mapping[str, str | Mapping[str, Real]]) -> Policy:
+    numbered = {model.state_number(state): entry for state, entry in table.items()}
+    return completed(model, {s: choice_by_name(model, s, entry) for s, entry in numbered.items()})

@@ -1,0 +1,1 @@
+"""Reward streams, their generating functions, and what they are worth."""

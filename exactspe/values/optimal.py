@@ -1,0 +1,135 @@
+"""Optimal policies by exact policy iteration: discounted, n-discount and Blackwell.
+
+Each ranks an action by its advantage Q - V under the current policy. A policy with no positive
+advantage is optimal, and then so is every policy whose actions all have advantage 0.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq
+
+from exactspe.budget import spend
+from exactspe.model.mdp import Allowed, Model
+from exactspe.model.policy import NO_ACTION, Policy
+from exactspe.numbers.parametric import Parametric
+from exactspe.numbers.polynomials import Polynomial, split_at_one
+from exactspe.numbers.rationals import rational_hull, simplest_between
+from exactspe.numbers.real import ZERO, Real, sign
+from exactspe.numbers.substitution import value_at
+from exactspe.values.chain import chain_of, expectation
+from exactspe.values.generating import advantages
+from exactspe.values.laurent import laurent_coefficients
+from exactspe.values.worth import discounted_values
+
+_NEAR_ONE = 1 - fmpq(1, 2**16)
+
+
+@dataclass(frozen=True)
+class Optimal:
+    """An optimal policy, and the actions at each state that rank as high as its own."""
+
+    policy: Policy
+    actions: Allowed
+
+
+def iterate(policy: Policy, ranks: Callable[[Policy], Sequence[Sequence[Any]]]) -> Optimal:
+    """Improve a pure policy until no action outranks its own. `ranks` is by state and action."""
+    while True:
+        choices, tied = [], []
+        for own, rank in zip(policy.choices, ranks(policy), strict=True):
+            assert isinstance(own, int)
+            rivals = [a for a in range(len(rank)) if a != own and rank[a] >= rank[own]]
+            better = [a for a in rivals if rank[a] > rank[own]]
+            choices.append(max(better, key=rank.__getitem__) if better else own)
+            tied.append(() if own == NO_ACTION else tuple(sorted([own, *rivals])))
+        if (improved := Policy(choices)) == policy:
+            return Optimal(policy, tuple(tied))
+        policy = improved
+
+
+def discounted_optimal(model: Model, gamma: Real) -> Optimal:
+    """The optimal policies under an exponential discount."""
+
+    def by_value(policy: Policy) -> list[list[Real]]:
+        return action_values(model, discounted_values(chain_of(model, policy), gamma), gamma)
+
+    def by_polynomial(policy: Policy) -> list[list[Real]]:
+        return [[value_at(one, gamma) for one in row] for row in advantages(model, policy)]
+
+    def compute() -> Optimal:
+        if isinstance(gamma, fmpq) or not model.is_rational:
+            return iterate(Policy.first_of(model.all_actions), by_value)
+        # Starting from the policy that is optimal nearby leaves the fewest guards on a parameter.
+        lower, upper = rational_hull(gamma.at_sample() if isinstance(gamma, Parametric) else gamma)
+        nearby = discounted_optimal(
+            model, min(max(simplest_between(lower, upper), ZERO), _NEAR_ONE)
+        )
+        return iterate(nearby.policy, by_polynomial)
+
+    key = (int(gamma.p), int(gamma.q)) if isinstance(gamma, fmpq) else gamma
+    return model.remember(("discounted optimal", key), compute)
+
+
+def action_values(model: Model, values: Sequence[Real], gamma: Real) -> list[list[Real]]:
+    """For each state and action, the reward plus gamma times the next state's value."""
+    bits = max((value.height_bits() for value in values[:20] if isinstance(value, fmpq)), default=0)
+    spend(model.size * (2 + (bits >> 7)), "comparing actions")
+    return [
+        [action.reward + gamma * expectation(action.successors, values) for action in offered]
+        for offered in model.actions
+    ]
+
+
+def sensitive_optimal(model: Model, order: int) -> Optimal:
+    """An `order`-discount optimal policy, after Veinott.
+
+    Its advantages are lexicographically at most 0 through the next order, which is enough because
+    (I - gamma P)^-1 has at worst a simple pole. Its `actions` tie with it through that next order.
+    """
+
+    def compute() -> Optimal:
+        start = Policy.first_of(model.all_actions)
+        if order >= 0:
+            start = sensitive_optimal(model, -1 if order == 0 else 0).policy
+        return iterate(start, lambda policy: advantage_series(model, policy, order + 1))
+
+    return model.remember(("sensitive optimal", order), compute)
+
+
+def advantage_series(model: Model, policy: Policy, last: int) -> list[list[list[Real]]]:
+    """For each state and action, the Laurent coefficients of its advantage, from -1 to `last`."""
+    chain = chain_of(model, policy)
+    series: list[list[list[Real]]] = [[[] for _ in offered] for offered in model.actions]
+    earlier: Sequence[Real] = [ZERO] * len(model.states)
+    for order in range(-1, last + 1):
+        current = laurent_coefficients(chain, order)
+        step = [now - before for now, before in zip(current, earlier, strict=True)]
+        spend(3 * model.size, "comparing actions")
+        for offered, own, rows in zip(model.actions, current, series, strict=True):
+            for action, row in zip(offered, rows, strict=True):
+                reward = action.reward if order == 0 else ZERO
+                row.append(reward + expectation(action.successors, step) - own)
+        earlier = current
+    return series
+
+
+def blackwell_optimal(model: Model) -> Optimal:
+    """The policies that are optimal for every gamma close enough to 1."""
+
+    def near_one(policy: Policy) -> list[list[tuple[int, int, Real]]]:
+        return [[_size_near_one(one) for one in row] for row in advantages(model, policy)]
+
+    def compute() -> Optimal:
+        if not model.is_rational:
+            return iterate(Policy.first_of(model.all_actions), near_one)
+        return iterate(discounted_optimal(model, _NEAR_ONE).policy, near_one)
+
+    return model.remember("blackwell optimal", compute)
+
+
+def _size_near_one(advantage: Polynomial) -> tuple[int, int, Real]:
+    order, coefficient = split_at_one(advantage)
+    direction = sign(coefficient)
+    return direction, -direction * order, coefficient
