@@ -1,0 +1,37 @@
+"""One concept a module. Importing the package declares every claim function."""
+
+from exactspe.checkers import (
+    assumptions,
+    distraction,
+    equilibrium,
+    evaluation,
+    gaps,
+    hierarchy,
+    horizons,
+    iteration,
+    optimality,
+    plans,
+    precommitment,
+    priority,
+    recursion,
+    threshold,
+    travel,
+)
+
+__all__ = [
+    "assumptions",
+    "distraction",
+    "equilibrium",
+    "evaluation",
+    "gaps",
+    "hierarchy",
+    "horizons",
+    "iteration",
+    "optimality",
+    "plans",
+    "precommitment",
+    "priority",
+    "recursion",
+    "threshold",
+    "travel",
+]

@@ -1,0 +1,76 @@
+"""Subgame perfect equilibria of a finite Markov decision process.
+
+Q(s, a) is the exact value of taking action a in state s, then following the policy. The policy is
+an equilibrium when no action is worth more than one that it may take, at any state, reachable or
+not ("Reinventing Policy Iteration under Time Inconsistency", Definition 3.1).
+"""
+
+from exactspe.checkers.context import Context
+from exactspe.checkers.findings import HOLDS, Finding, Witness, first_failure
+from exactspe.checkers.registry import Stationary, Topic, claim_function
+from exactspe.model.discount import Geometric, is_exponential
+from exactspe.model.policy import Policy
+from exactspe.model.policy_set import PolicySet
+from exactspe.numbers.printing import describe
+from exactspe.numbers.real import Order, Real, compare
+from exactspe.values.equilibrium_search import equilibrium_products
+from exactspe.values.optimal import discounted_optimal
+
+
+@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+def spe(context: Context, p: Stationary) -> Finding:
+    """Every action that `p` may take is in `best_actions(p, s)`, at every state."""
+    deciding = (state for state, offered in enumerate(context.model.actions) if len(offered) > 1)
+    return first_failure(deciding, lambda state: keeps_to(context, p, state))
+
+
+def keeps_to(context: Context, policy: Policy, state: int) -> Finding:
+    """Whether nothing is gained by one different action at the state. Ties do not count."""
+    q = context.all_q(policy, state)
+
+    def unbeaten(pair: tuple[int, int]) -> Finding:
+        own, rival = pair
+        if q[own] >= q[rival]:
+            return HOLDS
+        return Finding(False, lambda: _deviation(context, policy, state, q, own, rival))
+
+    pairs = ((own, a) for own in policy.support(state) for a in range(len(q)) if a != own)
+    return first_failure(pairs, unbeaten)
+
+
+def _deviation(
+    context: Context, policy: Policy, state: int, q: list[Real], own: int, better: int
+) -> Witness:
+    for action, value in enumerate(q):
+        if compare(value, q[better]) is Order.GREATER:
+            better = action
+    name, chosen = context.model.states[state], context.action_name(state, own)
+    return Witness(
+        f"at state {name}, {context.action_name(state, better)} is worth {describe(q[better])} "
+        f"and {chosen} only {describe(q[own])}",
+        {
+            "state": name,
+            "action": context.action_name(state, better),
+            "chosen": chosen,
+            "left": q[own],
+            "right": q[better],
+            "policy": policy.table(context.model),
+        },
+    )
+
+
+@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+def equilibria(context: Context) -> PolicySet:
+    """The set of pure policies for which `spe` holds."""
+    model, discount = context.model, context.discount
+
+    def compute() -> PolicySet:
+        if context.enumerates:
+            from exactspe.checkers.enumeration import all_policies
+
+            return PolicySet.of(p for p in all_policies(model) if spe(context, p)).merged()
+        if isinstance(discount, Geometric) and is_exponential(discount):
+            return PolicySet([discounted_optimal(model, discount.delta).actions])
+        return PolicySet(equilibrium_products(model, discount)).merged()
+
+    return model.remember(("equilibria", context.engine, discount.key), compute)

@@ -1,0 +1,123 @@
+"""The sets of a model, and the values, streams and paths of its policies."""
+
+from collections.abc import Iterator
+from itertools import repeat
+
+from exactspe.budget import spend
+from exactspe.checkers.context import Context
+from exactspe.checkers.registry import (
+    AnyBehaviour,
+    Count,
+    Labels,
+    Offered,
+    Start,
+    State,
+    Stationary,
+    Topic,
+    claim_function,
+)
+from exactspe.errors import InputError
+from exactspe.model.mdp import Model, certainly
+from exactspe.model.policy import Behaviour, Plan, Policy, followed_by
+from exactspe.model.policy_set import PolicySet
+from exactspe.numbers.real import Real, best_indices
+from exactspe.values.chain import chain_of
+from exactspe.values.stream import stream_from
+
+
+@claim_function(Topic.VALUES)
+def states(context: Context) -> Labels:
+    """The set of states."""
+    return Labels(context.model.states)
+
+
+@claim_function(Topic.VALUES)
+def actions(context: Context, s: State) -> Labels:
+    """The set of actions on offer at `s`."""
+    return Labels(action.name for action in context.model.actions[s])
+
+
+@claim_function(Topic.VALUES)
+def policies(context: Context) -> PolicySet:
+    """The set of pure stationary policies. Its `len` is exact even where it cannot be listed."""
+    return PolicySet([context.model.all_actions])
+
+
+@claim_function(Topic.VALUES, uses_discount=True)
+def phi(context: Context, n: Count) -> Real:
+    """The weight of a reward at delay `n`."""
+    return context.discount.weight(n)
+
+
+@claim_function(Topic.VALUES, uses_discount=True)
+def V(context: Context, p: AnyBehaviour, s: Start) -> Real:
+    """The sum over t of φ(t) times the expected reward at t. It may be `inf` or `-inf`."""
+    return context.value(p, s)
+
+
+@claim_function(Topic.VALUES, uses_discount=True)
+def Q(context: Context, p: AnyBehaviour, s: State, a: Offered) -> Real:
+    """The value of taking `a` once, and following `p` after it."""
+    return context.q(p, s, a)
+
+
+@claim_function(Topic.VALUES)
+def stream(context: Context, p: AnyBehaviour, s: State, n: Count) -> list[Real]:
+    """The list of the first `n` expected rewards."""
+    return stream_from(context.model, p, certainly(s)).first(n)
+
+
+@claim_function(Topic.VALUES)
+def path(context: Context, p: AnyBehaviour, s: Start) -> list[str]:
+    """The states visited, up to the end or just before the first repeat. No move may be random."""
+    if len(s) > 1:
+        raise InputError("path() needs one state to begin from, and start is a distribution")
+    visited, is_random = certain_path(context.model, p, s[0][0])
+    if is_random:
+        raise InputError(f"there is no one path: the move from state {visited[-1]} is random")
+    return visited
+
+
+def certain_path(model: Model, behaviour: Behaviour, state: int) -> tuple[list[str], bool]:
+    """The path as far as it is certain, and whether it stops at a random move."""
+    visited = {state: None}
+    for policy in _policy_by_delay(behaviour):
+        spend(3, "following a path")
+        row = chain_of(model, policy).rows[state]
+        is_random = len(row) > 1 or any(chance != 1 for _, chance in row)
+        if is_random or not row or row[0][0] in visited:
+            break
+        state = row[0][0]
+        visited[state] = None
+    return [model.states[state] for state in visited], is_random
+
+
+def _policy_by_delay(behaviour: Behaviour) -> Iterator[Policy]:
+    if isinstance(behaviour, Plan):
+        for policy, decisions in behaviour.stages:
+            yield from (policy for _ in range(decisions))
+    yield from repeat(behaviour.final if isinstance(behaviour, Plan) else behaviour)
+
+
+@claim_function(Topic.VALUES)
+def switch(context: Context, p: Stationary, s: State, a: Offered) -> Policy:
+    """`p`, but with `a` at `s`."""
+    return p.switched(s, a)
+
+
+@claim_function(Topic.VALUES)
+def then(context: Context, d: Stationary, n: Count, p: AnyBehaviour) -> Plan:
+    """Follow `d` for `n` decisions, then `p`. It can be given to `V`, `Q`, `stream` and `path`."""
+    return followed_by(d, n, p)
+
+
+@claim_function(Topic.VALUES, uses_discount=True)
+def best_actions(context: Context, p: AnyBehaviour, s: State) -> Labels:
+    """The set of actions with the greatest `Q(p, s, ·)`."""
+    return Labels(context.action_name(s, action) for action in best_choices(context, p, s))
+
+
+def best_choices(context: Context, behaviour: Behaviour, state: int) -> list[int]:
+    """The numbers of the best actions. A lone action is best whatever it is worth."""
+    offered = context.model.all_actions[state]
+    return best_indices(context.all_q(behaviour, state)) if len(offered) > 1 else list(offered)

@@ -1,0 +1,134 @@
+"""Plans that may depend on the delay, and the naive agent who begins a new one at every step."""
+
+from collections import deque
+from collections.abc import Callable
+
+from exactspe.budget import spend
+from exactspe.checkers.context import Context
+from exactspe.checkers.findings import HOLDS, Fact, Finding, Witness, first_failure
+from exactspe.checkers.optimality import has_choice
+from exactspe.checkers.registry import Start, Stationary, Topic, claim_function
+from exactspe.errors import Undecided
+from exactspe.model.mdp import Allowed, support
+from exactspe.model.policy_set import PolicySet
+from exactspe.numbers.printing import describe
+from exactspe.numbers.real import Infinity, Real
+from exactspe.values.planning import BestPlans, best_plans
+
+
+@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+def best_plan(context: Context, s: Start) -> Real:
+    """The greatest value over plans that may depend on the delay as well as the state."""
+    return best_plans(context.model, context.discount).value(s)
+
+
+@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+def naive_policies(context: Context) -> PolicySet:
+    """The set of pure policies for which `naive` holds."""
+    plans = best_plans(context.model, context.discount)
+    first_moves: Allowed = tuple(
+        tuple(plans.actions(0, state)) if len(offered) > 1 else offered
+        for state, offered in enumerate(context.model.all_actions)
+    )
+    return PolicySet([first_moves])
+
+
+@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+def naive(context: Context, p: Stationary) -> Finding:
+    """At every state, the action of `p` begins a best plan from there."""
+    model, plans = context.model, best_plans(context.model, context.discount)
+
+    def begins_a_best_plan(state: int) -> Finding:
+        best = plans.actions(0, state)
+        own = next((action for action in p.support(state) if action not in best), None)
+        if own is None:
+            return HOLDS
+        return Finding(
+            False,
+            lambda: _second_thoughts(context, plans, state, 0, own).within(
+                f"at state {model.states[state]}", {"policy": p.table(model)}
+            ),
+        )
+
+    deciding = (state for state, offered in enumerate(model.actions) if len(offered) > 1)
+    return first_failure(deciding, begins_a_best_plan)
+
+
+@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+def time_consistent(context: Context, s: Start) -> Finding:
+    """`bpo` for plans: what remains of any best plan, wherever it can lead, is a best plan from
+    there. A procrastinator who always plans to work tomorrow passes `bpo` and fails this.
+    """
+    model = context.model
+    if not has_choice(model, s):
+        return HOLDS
+    plans = best_plans(model, context.discount)
+    if isinstance(plans.value(s), Infinity):
+        raise Undecided("the best value diverges, so the plans that attain it do not compare")
+    # A visit is a state, its delay from the start, and its delay from the state that plans afresh.
+    seen: set[tuple[int, int, int]] = set()
+    for delay, origin in _arrivals(context, plans, support(s)):
+        pending = deque([(origin, delay, 0)])
+        while pending:
+            state, planned, fresh = pending.popleft()
+            visit = state, min(planned, plans.settled), min(fresh, plans.settled)
+            if visit in seen or visit[1] == visit[2]:
+                continue
+            seen.add(visit)
+            spend(10, "comparing plans")
+            for action in plans.actions(planned, state):
+                if action not in plans.actions(fresh, state):
+                    witness = _abandoned(context, plans, origin, delay, state, fresh, action)
+                    return Finding(False, witness)
+                targets = support(model.actions[state][action].successors)
+                pending.extend((target, planned + 1, fresh + 1) for target in targets)
+    return HOLDS
+
+
+def _arrivals(context: Context, plans: BestPlans, start: list[int]) -> list[tuple[int, int]]:
+    """The delays and states that a best plan can meet, earliest first, until they only repeat."""
+    arrivals = [(0, state) for state in start]
+    seen = set(arrivals)
+    for delay, state in arrivals:
+        for action in plans.actions(delay, state):
+            for target in support(context.model.actions[state][action].successors):
+                if (key := (min(delay + 1, plans.settled), target)) not in seen:
+                    seen.add(key)
+                    arrivals.append((delay + 1, target))
+    return arrivals
+
+
+def _abandoned(
+    context: Context, plans: BestPlans, origin: int, delay: int, state: int, later: int, action: int
+) -> Callable[[], Witness]:
+    names = context.model.states
+    where = f"in state {names[state]} at delay {delay + later}" if later else "there"
+    preamble = (
+        f"a best plan reaches state {names[origin]} at delay {delay} and takes "
+        f"{context.action_name(state, action)} {where}, but seen from {names[origin]}"
+    )
+    facts: dict[str, Fact] = {
+        "delay": delay,
+        "state": names[origin],
+        "at": names[state],
+        "later": later,
+    }
+    return lambda: _second_thoughts(context, plans, state, later, action).within(preamble, facts)
+
+
+def _second_thoughts(
+    context: Context, plans: BestPlans, state: int, delay: int, own: int
+) -> Witness:
+    q, best = plans.table.q(delay, state), plans.actions(delay, state)[0]
+    better, chosen = context.action_name(state, best), context.action_name(state, own)
+    return Witness(
+        f"the best plan with {better} is worth {describe(q[best])}, "
+        f"and with {chosen} only {describe(q[own])}",
+        {
+            "state": context.model.states[state],
+            "action": better,
+            "chosen": chosen,
+            "left": q[own],
+            "right": q[best],
+        },
+    )

@@ -1,0 +1,41 @@
+"""Hitting times, and the diameter."""
+
+from exactspe.checkers.context import Context
+from exactspe.checkers.registry import State, Stationary, Topic, claim_function
+from exactspe.numbers.real import ZERO, Infinity, Real, greatest
+from exactspe.values.chain import chain_of
+from exactspe.values.hitting import hitting_times, least_hitting_times
+
+
+@claim_function(Topic.LONG_RUN)
+def hitting_time(context: Context, s: State, u: State, p: Stationary | None = None) -> Real:
+    """The least expected number of steps from `s` to `u`, or that under `p`. It is 0 if they are
+    the same, and `inf` if `u` may be missed.
+    """
+    model = context.model
+    if context.enumerates:
+        from exactspe.checkers import enumeration
+
+        if p is None:
+            return enumeration.least_hitting_time(model, s, u)
+        return enumeration.hitting_time(model, p, s, u)
+    if p is None:
+        return least_hitting_times(model, u)[s]
+    chain = chain_of(model, p)
+    return chain.remember(("hitting times", u), lambda: hitting_times(chain, u))[s]
+
+
+@claim_function(Topic.LONG_RUN)
+def diameter(context: Context) -> Real:
+    """The greatest `hitting_time(s, u)` over all pairs of states. It may be `inf`."""
+
+    def compute() -> Real:
+        states = range(len(context.model.states))
+        longest: Real = ZERO
+        for target in states:
+            longest = greatest([longest, *(hitting_time(context, s, target) for s in states)])
+            if isinstance(longest, Infinity):
+                break
+        return longest
+
+    return context.model.remember(("diameter", context.engine), compute)

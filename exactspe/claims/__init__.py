@@ -1,0 +1,1 @@
+"""The claim language: its syntax, its evaluation, and the verdicts on claims."""

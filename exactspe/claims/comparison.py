@@ -1,0 +1,117 @@
+"""One comparison of the claim language, with its witness."""
+
+import ast
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from exactspe.checkers.findings import Fact, Finding, Witness
+from exactspe.claims.kinds import Value, as_fact, kind_of, shown
+from exactspe.claims.relations import AnySet, Relations
+from exactspe.claims.syntax import source_of
+from exactspe.errors import InputError, Undecided
+from exactspe.model.mdp import Model
+from exactspe.model.policy import Policy
+from exactspe.numbers.printing import approximately
+from exactspe.numbers.real import Infinity, Number, Real, ball, order
+
+_ORDERINGS: dict[type, Callable[[int, int], bool]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+@dataclass(frozen=True)
+class Side:
+    node: ast.expr
+    value: Value
+
+
+def compared(
+    relation: ast.cmpop,
+    left: Side,
+    right: Side,
+    relations: Relations,
+    get_model: Callable[[], Model | None],
+) -> Finding:
+    holds = _holds(relation, left.value, right.value, relations)
+    return Finding(holds, lambda: _witness(relation, left, right, relations, get_model()))
+
+
+def _holds(relation: ast.cmpop, left: Value, right: Value, relations: Relations) -> bool:
+    if isinstance(relation, (ast.Eq, ast.NotEq)):
+        return relations.equal(left, right) == isinstance(relation, ast.Eq)
+    if isinstance(relation, (ast.In, ast.NotIn)):
+        return relations.contains(right, left) == isinstance(relation, ast.In)
+    if isinstance(left, (fmpq, Number)) and isinstance(right, (fmpq, Number)):
+        return _ORDERINGS[type(relation)](order(left, right), 0)
+    if not (isinstance(left, AnySet) and isinstance(right, AnySet)):
+        raise InputError(f"cannot order {kind_of(left)} and {kind_of(right)}")
+    small, large = (left, right) if isinstance(relation, (ast.Lt, ast.LtE)) else (right, left)
+    may_be_equal = isinstance(relation, (ast.LtE, ast.GtE))
+    return relations.outsider(small, large) is None and (
+        may_be_equal or relations.outsider(large, small) is not None
+    )
+
+
+def _witness(
+    relation: ast.cmpop, left: Side, right: Side, relations: Relations, model: Model | None
+) -> Witness:
+    facts: dict[str, Fact] = {}
+    parts = []
+    for side in (left, right):
+        text, value = source_of(side.node), shown(side.value, model)
+        if isinstance(side.value, Finding) and (inner := side.value.explain()).note:
+            value += f" ({inner.note})"
+        if not _is_literal(side.node) and text.replace(" ", "") != value.replace(" ", ""):
+            parts.append(f"{text} is {value}")
+    note = ", and ".join(parts) or f"{shown(left.value, model)} against {shown(right.value, model)}"
+    a, b = left.value, right.value
+    if isinstance(a, (fmpq, Number)) and isinstance(b, (fmpq, Number)):
+        note += _closeness(a, b)
+    elif isinstance(a, Policy) and isinstance(b, Policy) and a != b and model is not None:
+        state = next(s for s, choice in enumerate(a.choices) if choice != b.choices[s])
+        facts["state"] = model.states[state]
+        note += f"; they differ at state {model.states[state]}"
+    elif (
+        isinstance(a, AnySet)
+        and isinstance(b, AnySet)
+        and not isinstance(relation, (ast.In, ast.NotIn))
+    ):
+        pairs = [(a, b, "left"), (b, a, "right")]
+        for inside, outside, name in pairs[:: -1 if isinstance(relation, (ast.Gt, ast.GtE)) else 1]:
+            if (member := relations.outsider(inside, outside)) is not None:
+                facts["policy" if isinstance(member, Policy) else "member"] = as_fact(member, model)
+                note += f"; only the {name} holds {shown(member, model)}"
+                break
+    return Witness(note, {"left": as_fact(a, model), "right": as_fact(b, model), **facts})
+
+
+def _is_literal(node: ast.expr) -> bool:
+    """Whether the text is made of written numbers alone, with nothing to work out."""
+    plain = (ast.Name, ast.BinOp, ast.UnaryOp, ast.Div, ast.USub, ast.Load)
+    return all(
+        isinstance(part, plain) and (not isinstance(part, ast.Name) or part.id[0] in "0123456789.")
+        for part in ast.walk(node)
+    )
+
+
+def _closeness(left: Real, right: Real) -> str:
+    """How far apart two values are, where their shown digits might not tell."""
+    if isinstance(left, Infinity) or isinstance(right, Infinity):
+        return ""
+    try:
+        mine, theirs = ball(left, 64), ball(right, 64)
+        if abs(mine - theirs) > abs(mine) * 1e-7:
+            return ""
+        direction = order(left, right)
+        if direction == 0:
+            return "; they are exactly equal"
+        size = approximately((left - right) * direction, 3)
+    except Undecided:
+        return ""
+    return f"; the left is {'greater' if direction > 0 else 'less'} by {size}"

@@ -1,0 +1,211 @@
+"""Deciding one claim about one model, for every value of its ranges.
+
+A refutation is always found again at plain values of the parameters, and is reported from there.
+"""
+
+import ast
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from flint import fmpq
+
+from exactspe.checkers.findings import HOLDS, Fact, Finding, Witness
+from exactspe.claims.case import Claim
+from exactspe.claims.discounts import is_unknown_phi
+from exactspe.claims.evaluator import Evaluator
+from exactspe.claims.kinds import Value, as_fact, members_of, shown
+from exactspe.claims.limits import NoLimit
+from exactspe.claims.ranges import Range, read_ranges
+from exactspe.claims.syntax import Expression
+from exactspe.claims.world import World
+from exactspe.errors import InputError, Undecided, located, unless_undecided
+from exactspe.model.discount import UNDISCOUNTED, Discount, Finite, Formula, exponential, hyperbolic
+from exactspe.numbers.cells import Cell, cover
+from exactspe.numbers.printing import describe
+from exactspe.numbers.rationals import rational_between, rational_hull
+from exactspe.numbers.real import ONE, Infinity, Real
+from exactspe.numbers.sums import Anywhere
+from exactspe.numbers.weights import Region, explore
+
+_MAX_ENCLOSURES = 128
+_MAX_SAMPLES = 16
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """The world in which the claim fails, with its ranges' names bound, and the reason."""
+
+    world: World
+    explain: Callable[[], Witness]
+
+
+def validate(claim: Claim, world: World) -> None:
+    """Raise `InputError` for a name, call, range or discount that cannot be right."""
+    case = world.case
+    with located(file=case.file, line=claim.line):
+        ranges = read_ranges(claim.ranges, case.parameters)
+        is_fixed = case.family is None and not {r.name for r in ranges} & set(world.model_names)
+        labels = (world.model.labels if world.has_model else frozenset()) if is_fixed else None
+        bound: frozenset[str] = frozenset()
+        for one in ranges:
+            with located(file=case.file, line=one.source.line):
+                for part in one.parts:
+                    world.vocabulary.check(part, bound, labels)
+            bound |= {one.name}
+        if claim.discount is not None:
+            with located(file=case.file, line=claim.discount.line):
+                world.vocabulary.free_in_discount(claim.discount.tree, bound)
+        for expression in filter(None, (claim.expression, claim.assume)):
+            with located(file=case.file, line=expression.line):
+                world.vocabulary.check(expression.tree, bound, labels)
+
+
+def refute(claim: Claim, world: World) -> Refutation | None:
+    """None if the claim is proved. Raises `Undecided`, or `InputError` for a bad claim.
+
+    The claim's `assume` is read as a condition: where it is false, the claim holds.
+    """
+    with located(file=world.case.file, line=claim.line):
+        ranges = read_ranges(claim.ranges, world.case.parameters)
+        return _for_all(claim, ranges, world.under(claim.discount))
+
+
+def _for_all(claim: Claim, ranges: Sequence[Range], world: World) -> Refutation | None:
+    if not ranges:
+        return _for_every_phi(claim, world) if _mentions_phi(claim, world) else _once(claim, world)
+    first = ranges[0]
+
+    def at(value: Value) -> Refutation | None:
+        found = _for_all(claim, ranges[1:], world.bind(first.name, value))
+        return found and Refutation(found.world, partial(_at_value, first.name, value, found))
+
+    if first.members is not None:
+        members = members_of(Evaluator(world).value(first.members), "what follows `in`")
+        outcomes: Iterator[Refutation | Undecided | None]
+        outcomes = (unless_undecided(partial(at, member)) for member in members)
+        is_empty = next(iter(members), None) is None
+    else:
+        interval = first.interval(Evaluator(world))
+        outcomes = (_on_cell(cell, at) for cell in cover(interval, at))
+        is_empty = interval.is_empty()
+    if is_empty and first.is_written_out:
+        raise InputError(f"the range `{first.source.text}` is empty", line=first.source.line)
+    return None if is_empty else _first_refutation(outcomes)
+
+
+def _first_refutation(outcomes: Iterator[Refutation | Undecided | None]) -> Refutation | None:
+    doubt = None
+    for outcome in outcomes:
+        if isinstance(outcome, Refutation):
+            return outcome
+        doubt = doubt or outcome
+    if doubt is not None:
+        raise doubt
+    return None
+
+
+def _once(claim: Claim, world: World) -> Refutation | None:
+    evaluator = Evaluator(world)
+    applies: Finding | Undecided = HOLDS
+    try:
+        if claim.assume is not None:
+            applies = unless_undecided(partial(evaluator.truth, claim.assume.tree))
+        if not isinstance(applies, Undecided) and not applies:
+            return None
+        finding = evaluator.truth(claim.expression.tree)
+    except NoLimit as missing:
+        finding = Finding(False, missing.explain)
+    if isinstance(applies, Undecided) and not finding:
+        raise applies
+    return None if finding else Refutation(world, finding.explain)
+
+
+def _at_value(name: str, value: Value, found: Refutation) -> Witness:
+    model = found.world.model if found.world.has_model else None
+    facts: dict[str, Fact] = {"parameters": {name: as_fact(value, model)}}
+    return found.explain().within(f"at {name} = {shown(value, model)}", facts)
+
+
+def _on_cell(
+    cell: Cell[Refutation | None], at: Callable[[Real], Refutation | None]
+) -> Refutation | Undecided | None:
+    if cell.is_point or cell.result is None:
+        return cell.result
+    if isinstance(cell.result, Refutation):
+        confirmed = unless_undecided(partial(at, cell.sample))
+        return confirmed or Undecided("a refutation did not hold when it was evaluated again")
+    return _by_enclosures(cell, cell.result, at)
+
+
+def _by_enclosures(
+    cell: Cell[Refutation | None], reason: Undecided, at: Callable[[Real], Refutation | None]
+) -> Refutation | Undecided | None:
+    """Where values are not algebraic in the parameter: halve the cell until enclosures decide."""
+    pending = [(cell.lower, cell.upper)]
+    is_bounded = not isinstance(cell.lower, Infinity) and not isinstance(cell.upper, Infinity)
+    for _ in range(_MAX_ENCLOSURES if is_bounded else _MAX_SAMPLES):
+        lower, upper = pending.pop(0)
+        middle = rational_between(lower, upper)
+        if isinstance(outcome := unless_undecided(partial(at, middle)), Refutation):
+            return outcome
+        if isinstance(outcome, Undecided):
+            return outcome
+        if is_bounded:
+            anywhere = Anywhere(rational_hull(lower)[0], rational_hull(upper)[1]).as_real()
+            outcome = unless_undecided(partial(at, anywhere))
+        if outcome is not None or not is_bounded:
+            pending += [(lower, middle), (middle, upper)]
+        if not pending:
+            return None
+    lower, upper = pending[0]
+    return Undecided(f"between {describe(lower)} and {describe(upper)}, {reason}")
+
+
+def _mentions_phi(claim: Claim, world: World) -> bool:
+    if world.discount_source is not None and is_unknown_phi(world.discount_source.tree):
+        return True
+    expressions: list[Expression] = [*filter(None, (claim.expression, claim.assume))]
+    return any(
+        isinstance(node, ast.keyword) and is_unknown_phi(node.value)
+        for expression in expressions
+        if "t" in expression.names
+        for node in ast.walk(expression.tree)
+    )
+
+
+def _for_every_phi(claim: Claim, world: World) -> Refutation | None:
+    def under(discount: Discount, text: str) -> Refutation | None:
+        found = _once(claim, world.under(None, discount))
+        facts: dict[str, Fact] = {"discount": text}
+        if isinstance(discount, Finite):
+            facts["phi"] = discount.weights
+        preamble = f"under the discount {text}" + ", and 0 after that" * isinstance(
+            discount, Finite
+        )
+        return found and Refutation(found.world, lambda: found.explain().within(preamble, facts))
+
+    def listed(weights: list[fmpq]) -> Refutation | None:
+        return under(Finite(weights), f"[{', '.join(map(str, weights))}]")
+
+    def on_region(region: Region) -> Refutation | None:
+        return _once(claim, world.under(None, Formula(region.weight, never_rises=True)))
+
+    def outcomes() -> Iterator[Refutation | Undecided | None]:
+        is_in_doubt = False
+        for region, result in explore(on_region):
+            is_in_doubt |= isinstance(result, Undecided)
+            if isinstance(result, Refutation):
+                result = listed(region.example()) or Undecided("a refutation did not hold again")
+            yield result
+        # What is not linear in phi cannot be proved here, but one discount may still refute it.
+        if is_in_doubt:
+            tries = [partial(listed, [ONE] * length) for length in range(1, _MAX_SAMPLES)]
+            tries += [
+                partial(under, hyperbolic(ONE), "hyperbolic(1)"),
+                partial(under, exponential(ONE / 2), "exponential(1/2)"),
+                partial(under, UNDISCOUNTED, "undiscounted"),
+            ]
+            yield from map(unless_undecided, tries)
+
+    return _first_refutation(outcomes())

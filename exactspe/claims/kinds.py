@@ -1,0 +1,137 @@
+"""The kinds of value in the claim language, and how each is named and shown.
+
+A number is a `Real`, a truth value a `Finding`, a label a `str`, and a list a `list`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeAlias
+
+from flint import fmpq
+
+from exactspe.checkers.findings import Fact, Finding, policy_text
+from exactspe.errors import InputError, shortened
+from exactspe.model.mdp import Distribution, Model
+from exactspe.model.policy import Plan, Policy
+from exactspe.model.policy_set import PolicySet
+from exactspe.numbers.printing import describe
+from exactspe.numbers.real import Number, Real
+
+_SHOWN = 12
+
+
+@dataclass(frozen=True, eq=False)
+class ValueSet:
+    """Distinct values, in the order in which they came. `of_labels` holds even if it is empty."""
+
+    members: tuple[Value, ...]
+    of_labels: bool = False
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """What a mixed policy does at a state. It equals no single action."""
+
+    shares: tuple[tuple[str, Real], ...]
+
+
+Value: TypeAlias = (
+    Real | Finding | str | Mixture | Policy | Plan | list["Value"] | ValueSet | PolicySet
+)
+
+_KIND_NAMES: list[tuple[type | tuple[type, ...], str]] = [
+    ((fmpq, Number), "a number"),
+    (Finding, "a truth value"),
+    ((str, Mixture), "a label"),
+    (Policy, "a policy"),
+    (Plan, "a plan made by then()"),
+    (list, "a list"),
+    ((ValueSet, PolicySet), "a set"),
+]
+
+
+def kind_of(value: Value) -> str:
+    return next(name for kinds, name in _KIND_NAMES if isinstance(value, kinds))
+
+
+def holds_labels(value: Value) -> bool:
+    if isinstance(value, list):
+        return any(map(holds_labels, value))
+    if isinstance(value, ValueSet):
+        return value.of_labels or any(map(holds_labels, value.members))
+    return isinstance(value, (str, Mixture))
+
+
+def whole_number(value: Value) -> int | None:
+    return int(value.p) if isinstance(value, fmpq) and value.q == 1 else None
+
+
+def as_number(value: Value, about: str) -> Real:
+    if not isinstance(value, (fmpq, Number)):
+        raise wrong_kind(value, about, "a number")
+    return value
+
+
+def as_truth(value: Value, about: str) -> Finding:
+    if not isinstance(value, Finding):
+        raise wrong_kind(value, about, "true or false")
+    return value
+
+
+def members_of(value: Value, about: str) -> Iterable[Value]:
+    if isinstance(value, ValueSet):
+        return value.members
+    if not isinstance(value, (list, PolicySet)):
+        raise wrong_kind(value, about, "a list or a set")
+    return value
+
+
+def wrong_kind(value: Value, about: str, wanted: str) -> InputError:
+    return InputError(f"{about} must be {wanted}, and it is {kind_of(value)}")
+
+
+def mixture_of(model: Model, state: int, shares: Distribution) -> Mixture:
+    return Mixture(tuple((model.actions[state][action].name, share) for action, share in shares))
+
+
+def shown(value: Value, model: Model | None) -> str:
+    """The value for a note."""
+    if isinstance(value, (fmpq, Number)):
+        return describe(value)
+    if isinstance(value, Finding):
+        return "true" if value else "false"
+    if isinstance(value, str):
+        return shortened(value)
+    if isinstance(value, Mixture):
+        return "{" + ", ".join(f"{name}: {describe(share)}" for name, share in value.shares) + "}"
+    if isinstance(value, Plan):
+        return "a plan"
+    if isinstance(value, Policy):
+        assert model is not None
+        return policy_text(model, value)
+    if isinstance(value, PolicySet) and value.count() > 3:
+        return f"a set of {describe(fmpq(value.count()))} policies"
+    items = [shown(item, model) for item in islice(members_of(value, ""), _SHOWN + 1)]
+    text = ", ".join(items if len(items) <= _SHOWN else [*items[:_SHOWN], "..."])
+    return f"[{text}]" if isinstance(value, list) else f"{{{text}}}"
+
+
+def as_fact(value: Value, model: Model | None) -> Fact:
+    """The value for a witness's facts. A set of policies is given by its size."""
+    if isinstance(value, (fmpq, Number, str)):
+        return value
+    if isinstance(value, Finding):
+        return value.holds
+    if isinstance(value, Mixture):
+        return dict(value.shares)
+    if isinstance(value, Plan):
+        return None
+    if isinstance(value, Policy):
+        assert model is not None
+        return value.table(model)
+    if isinstance(value, PolicySet):
+        return {"policies": fmpq(value.count())}
+    return [as_fact(item, model) for item in islice(members_of(value, ""), 1000)]

@@ -1,0 +1,98 @@
+"""The one result object, of which the command line, pytest and the reports are views."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from flint import fmpq
+
+from exactspe.checkers.findings import Fact, Witness
+from exactspe.claims.case import Case, Claim, Verdict
+from exactspe.claims.world import World
+from exactspe.errors import InputError
+from exactspe.numbers.printing import closed_form, decimal_bounds, exact_text
+from exactspe.numbers.real import Number
+
+JSON_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class ClaimResult:
+    """`world` is the one in which a refuted claim fails. `reason` explains any other verdict."""
+
+    claim: Claim
+    verdict: Verdict
+    witness: Witness | None = None
+    reason: str = ""
+    world: World | None = None
+    details: Mapping[str, Fact] = field(default_factory=dict)
+
+    @property
+    def is_expected(self) -> bool:
+        return self.verdict is self.claim.expected
+
+    @property
+    def explanation(self) -> str:
+        return "; ".join(filter(None, [self.witness.note if self.witness else "", self.reason]))
+
+    def to_json(self) -> dict[str, Any]:
+        witness = {"note": self.witness.note, **self.witness.facts} if self.witness else {}
+        return {
+            "claim": self.claim.text,
+            "line": self.claim.line,
+            "verdict": self.verdict.value,
+            "expected": self.claim.expected.value,
+            "witness": fact_to_json(witness),
+            "reason": self.reason or None,
+            "source": self.claim.source,
+            **fact_to_json(self.details),
+        }
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    """`case` is None if the file could not be read. A claim that is bad input is in `errors`."""
+
+    file: str
+    case: Case | None
+    claims: Sequence[ClaimResult] = ()
+    errors: Sequence[InputError] = ()
+
+    @property
+    def title(self) -> str:
+        return self.case.title if self.case else ""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "file": self.file,
+            "title": self.title,
+            "claims": [result.to_json() for result in self.claims],
+            "notes": list(self.case.notes) if self.case else [],
+            "errors": [error_to_json(error) for error in self.errors],
+        }
+
+
+def exit_code(results: Iterable[CaseResult]) -> int:
+    """2 for bad input; else 1 for a wrong verdict; else 3 for an unexpected `undecided`; else 0."""
+    cases = list(results)
+    surprises = {r.verdict for case in cases for r in case.claims if not r.is_expected}
+    if any(case.errors for case in cases):
+        return 2
+    return 1 if surprises - {Verdict.UNDECIDED} else 3 if surprises else 0
+
+
+def error_to_json(error: InputError) -> dict[str, Any]:
+    return {"file": error.file, "line": error.line, "message": error.cause}
+
+
+def fact_to_json(fact: Fact) -> Any:
+    """A number becomes its exact text, or null, and two decimals that enclose it."""
+    if isinstance(fact, (fmpq, Number)):
+        value = closed_form(fact)
+        lower, upper = decimal_bounds(value)
+        return {"exact": exact_text(value), "lower": lower, "upper": upper}
+    if isinstance(fact, Mapping):
+        return {name: fact_to_json(value) for name, value in fact.items()}
+    if isinstance(fact, Sequence) and not isinstance(fact, str):
+        return [fact_to_json(item) for item in fact]
+    return fact
