@@ -1,0 +1,25 @@
+"""Prove or refute claims about finite Markov decision processes, in exact arithmetic.
+
+The names in `__all__` are the public API, with the modules `exactspe.testing` and
+`exactspe.strategies`. Every other module is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from exactspe.errors import ExactspeError, InputError, Undecided
+
+if TYPE_CHECKING:
+    from exactspe.api.answers import Policies, Result
+    from exactspe.api.mdp import MDP, check_file
+
+__all__ = ["MDP", "ExactspeError", "InputError", "Policies", "Result", "Undecided", "check_file"]
+
+# The API returns sympy numbers. Loading it late keeps sympy out of the command's start-up.
+_HOMES = {"MDP": "mdp", "check_file": "mdp", "Policies": "answers", "Result": "answers"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'exactspe' has no attribute {name!r}")
+    return getattr(import_module(f"exactspe.api.{_HOMES[name]}"), name)

@@ -1,0 +1,99 @@
+"""What the API returns, beside sympy numbers and plain containers."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from flint import fmpq
+
+from exactspe.checkers.findings import Fact, Witness
+from exactspe.claims.case import Verdict
+from exactspe.errors import InputError, Undecided
+from exactspe.model.policy import Policy
+from exactspe.model.policy_set import PolicySet
+from exactspe.numbers.real import Number
+from exactspe.numbers.symbolic import to_sympy
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on a claim. It is true if proved and false if refuted.
+
+    Any other verdict has no truth value: `bool()` raises `Undecided`. `witness` has the fields of
+    the JSON witness, with sympy numbers. `explanation` is its note, or why there is no answer.
+    """
+
+    claim: str
+    verdict: Literal["proved", "refuted", "unrefuted", "undecided"]
+    explanation: str = ""
+    witness: Mapping[str, Any] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        if self.verdict not in ("proved", "refuted"):
+            raise Undecided(f"{self.claim} is {self.verdict}: {self.explanation}")
+        return self.verdict == "proved"
+
+    def __repr__(self) -> str:
+        return f"<{self.verdict}: {self.explanation}>" if self.explanation else f"<{self.verdict}>"
+
+
+def result_of(claim: str, verdict: Verdict, explanation: str, witness: Witness | None) -> Result:
+    return Result(claim, verdict.value, explanation, plain(witness.facts) if witness else {})
+
+
+def plain(fact: Fact) -> Any:
+    """The fact with sympy's numbers in place of the kernel's."""
+    if isinstance(fact, (fmpq, Number)):
+        return to_sympy(fact)
+    if isinstance(fact, Mapping):
+        return {name: plain(value) for name, value in fact.items()}
+    if isinstance(fact, Sequence) and not isinstance(fact, str):
+        return [plain(item) for item in fact]
+    return fact
+
+
+class Policies:
+    """A set of pure policies, which can be counted and searched without being listed.
+
+    `len` is limited by Python to 2^63 - 1; `count()` is not.
+    """
+
+    def __init__(
+        self,
+        members: PolicySet,
+        read: Callable[[Any], Policy],
+        write: Callable[[Policy], dict[Hashable, Any]],
+    ) -> None:
+        self._members = members
+        self._read = read
+        self._write = write
+
+    def count(self) -> int:
+        return self._members.count()
+
+    def __len__(self) -> int:
+        return self.count()
+
+    def __bool__(self) -> bool:
+        return self.count() > 0
+
+    def __iter__(self) -> Iterator[dict[Hashable, Any]]:
+        return map(self._write, self._members)
+
+    def __contains__(self, policy: object) -> bool:
+        return self._read(policy) in self._members
+
+    def __eq__(self, other: object) -> bool:
+        """Whether another such set, or a list of policies, has the same members."""
+        if isinstance(other, Policies):
+            return self._members.same_as(other._members)
+        if not isinstance(other, (list, tuple, Set)):
+            return NotImplemented
+        try:
+            listed = {self._read(policy) for policy in other}
+        except InputError:
+            return False
+        return len(listed) == self.count() and all(policy in self._members for policy in listed)
+
+    def __repr__(self) -> str:
+        return f"<policies: {list(self)}>" if self.count() <= 4 else f"<{self.count()} policies>"

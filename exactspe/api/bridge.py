@@ -1,0 +1,151 @@
+"""Between Python's values and the claim language's, for one model."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+from flint import fmpq
+
+from exactspe.api.answers import Policies, Result, result_of
+from exactspe.budget import limited
+from exactspe.checkers.findings import Finding
+from exactspe.checkers.registry import CLAIM_FUNCTIONS, Kind
+from exactspe.claims import calls
+from exactspe.claims.case import Verdict
+from exactspe.claims.kinds import Mixture, Value, ValueSet
+from exactspe.claims.syntax import Expression, parse
+from exactspe.claims.world import World
+from exactspe.errors import InputError, Undecided
+from exactspe.formats.python_numbers import PythonNumbers
+from exactspe.model.policy import Plan, Policy, policy_by_name
+from exactspe.model.policy_set import PolicySet
+from exactspe.numbers.real import INF, Number, Real
+from exactspe.numbers.symbolic import from_sympy, to_sympy
+
+_ACTION_SETS = ("actions", "best_actions")
+
+
+@dataclass(frozen=True)
+class Bridge:
+    """`states` and `actions` give the objects that labels came from, where they were not text."""
+
+    world: World
+    max_work: float
+    states: Mapping[str, Hashable]
+    actions: Mapping[str, Hashable]
+
+    def call(self, name: str, *given: object, under: object = None, **words: str) -> Any:
+        """A claim function's value. Arguments that are None are left out."""
+        function = CLAIM_FUNCTIONS[name]
+        with limited(self.max_work):
+            pairs = zip(function.positional, given, strict=False)
+            values = [self._argument(p.kind, value) for p, value in pairs if value is not None]
+            if len(values) < sum(not parameter.is_optional for parameter in function.positional):
+                raise InputError(f"{function.signature} was given None")
+            context = self.world.under(discount_expression(under)).context
+            value = calls.apply(function, context, values, words)
+            return self.python(value, of_actions=name in _ACTION_SETS, claim=function.signature)
+
+    def verdict(self, name: str, *given: object, under: object = None, **words: str) -> Result:
+        try:
+            result: Result = self.call(name, *given, under=under, **words)
+        except Undecided as reason:
+            return result_of(CLAIM_FUNCTIONS[name].signature, Verdict.UNDECIDED, str(reason), None)
+        return result
+
+    def policy(self, given: object) -> Policy:
+        """From a mapping, a sequence with one entry for each state, or a name in the file."""
+        model = self.world.model
+        if isinstance(given, str):
+            named = self.world.defined(given)
+            if not isinstance(named, Policy):
+                raise InputError(f"there is no policy named {given}")
+            return named
+        if not isinstance(given, Iterable):
+            raise InputError(
+                "a policy is a mapping from states to actions, or a sequence of actions"
+            )
+        if not isinstance(given, Mapping):
+            entries = list(given)
+            if len(entries) != len(model.states):
+                raise InputError(
+                    f"a policy lists {len(entries)} actions for {len(model.states)} states"
+                )
+            rows = zip(model.states, model.actions, entries, strict=True)
+            given = {state: entry for state, offered, entry in rows if offered}
+        table = {
+            str(state): {str(a): number(share) for a, share in entry.items()}
+            if isinstance(entry, Mapping)
+            else str(entry)
+            for state, entry in given.items()
+        }
+        return policy_by_name(model, table)
+
+    def state_object(self, label: str) -> Hashable:
+        return self.states.get(label, label)
+
+    def action_object(self, label: str) -> Hashable:
+        return self.actions.get(label, label)
+
+    def table(self, policy: Policy) -> dict[Hashable, Any]:
+        return {
+            self.state_object(state): self._choice(choice)
+            for state, choice in policy.table(self.world.model).items()
+        }
+
+    def python(self, value: Value, *, of_actions: bool = False, claim: str = "") -> Any:
+        if isinstance(value, (fmpq, Number)):
+            return to_sympy(value)
+        if isinstance(value, str):
+            is_action = of_actions or value not in self.world.model.index
+            return self.action_object(value) if is_action else self.state_object(value)
+        if isinstance(value, Finding):
+            witness = value.explain()
+            verdict = Verdict.PROVED if value else Verdict.REFUTED
+            return result_of(claim, verdict, witness.note, witness)
+        if isinstance(value, Mixture):
+            return self._choice(dict(value.shares))
+        if isinstance(value, Policy):
+            return self.table(value)
+        if isinstance(value, Plan):
+            return value
+        if isinstance(value, PolicySet):
+            return Policies(value, self.policy, self.table)
+        members = value.members if isinstance(value, ValueSet) else value
+        items = [self.python(member, of_actions=of_actions) for member in members]
+        is_set = isinstance(value, ValueSet) and all(isinstance(item, Hashable) for item in items)
+        return frozenset(items) if is_set else items
+
+    def _choice(self, choice: str | Mapping[str, Real]) -> Any:
+        if isinstance(choice, str):
+            return self.action_object(choice)
+        return {self.action_object(action): to_sympy(p) for action, p in choice.items()}
+
+    def _argument(self, kind: Kind, value: object) -> Value:
+        if kind in calls.LABEL_KINDS:
+            return str(value)
+        if kind in (Kind.POLICY, Kind.BEHAVIOUR):
+            return value if isinstance(value, Plan) else self.policy(value)
+        return number(value)
+
+
+def number(value: object) -> Real:
+    if isinstance(value, float) and value == float("inf"):
+        return INF
+    return from_sympy(value) if isinstance(value, sympy.Expr) else PythonNumbers().exact(value)
+
+
+def discount_expression(discount: object) -> Expression | None:
+    """From the claim language's text, or from a sympy expression in a symbol named t."""
+    if discount is None:
+        return None
+    if isinstance(discount, sympy.Expr):
+        if discount.atoms(sympy.Float):
+            raise InputError("the discount holds a float; write it with sympy.Rational")
+        return parse(str(discount).replace("Min(", "min(").replace("Max(", "max("))
+    if not isinstance(discount, str):
+        raise InputError(
+            f'a discount is text, such as "exponential({discount})", or a sympy formula'
+        )
+    return parse(discount)

@@ -1,0 +1,161 @@
+"""Reading a case file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from exactspe.claims.case import Case, Claim, Family, PolicyEntry, PolicySource, Verdict
+from exactspe.claims.syntax import Expression, is_name, parse
+from exactspe.errors import InputError, did_you_mean, located
+from exactspe.formats.model_section import read_model
+from exactspe.formats.yaml_nodes import (
+    compose,
+    entries_of,
+    expression_of,
+    fields_of,
+    is_blank,
+    items_of,
+    line_of,
+    text_of,
+)
+from exactspe.model.mdp import listed
+
+FORMAT = "1"
+SUFFIX = ".case.yaml"
+SHAPES = ("boundary_only", "deterministic", "acyclic", "communicating", "distracting")
+_KEYS = ("format", "title", "parameters", "model", "family", "discount", "policies", "claims")
+_CLAIM_KEYS = ("claim", "expect", "source", "discount", "for", "assume")
+_FAMILY_DEFAULTS = {"states": 3, "actions": 2, "denominator": 2, "max_reward": 3, "seed": 0}
+_MAX_INCLUDES = 20
+
+
+def read_case(path: Path, including: tuple[Path, ...] = ()) -> Case:
+    """The case in a file. Only its form is checked here; `claims.judging` checks its meaning."""
+    try:
+        data = path.read_bytes()
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(
+            f"cannot read {path}: {cause}", file=None if including else str(path)
+        ) from None
+    return parse_case(data, path, including)
+
+
+def parse_case(data: bytes, path: Path, including: tuple[Path, ...] = ()) -> Case:
+    def include(relative: str) -> Case:
+        other, chain = path.parent / relative, (*including, path.resolve())
+        if "\0" in relative or other.resolve() in chain or len(chain) > _MAX_INCLUDES:
+            raise InputError(f"{relative} leads back to this file, or through too many others")
+        return read_case(other, chain)
+
+    with located(file=str(path)):
+        root = compose(data)
+        _check_format(root)
+        fields = fields_of(root, "a case file", _KEYS)
+        if ("model" in fields) == ("family" in fields):
+            raise InputError("a case file needs either `model` or `family`", line=line_of(root))
+        section = read_model(fields["model"], str(path), include) if "model" in fields else None
+        parameters = {
+            name: expression_of(value, f"parameter {name}")
+            for name, (_, value) in _definitions(fields.get("parameters"), "`parameters`").items()
+        }
+        policies = _definitions(fields.get("policies"), "`policies`")
+        claims = items_of(fields["claims"]) if "claims" in fields else []
+        return Case(
+            model=section.source if section else None,
+            family=None if section else _read_family(fields["family"]),
+            file=str(path),
+            title=text_of(fields["title"], "`title`") if "title" in fields else "",
+            parameters={**section.parameters, **parameters} if section else parameters,
+            discount=_read_discount(fields.get("discount")),
+            policies={name: _read_policy(name, *entry) for name, entry in policies.items()},
+            claims=tuple(_read_claim(claim, is_conjecture=not section) for claim in claims),
+            notes=section.notes if section else (),
+        )
+
+
+def _check_format(root: Node) -> None:
+    line, node = entries_of(root, "a case file").get("format", (None, None))
+    if node is not None and (version := text_of(node, "`format`")) != FORMAT:
+        raise InputError(f"this release reads format {FORMAT}, not format {version}", line=line)
+
+
+def _definitions(node: Node | None, what: str) -> dict[str, tuple[int, Node]]:
+    entries = {} if node is None else entries_of(node, what)
+    for name, (line, _) in entries.items():
+        if not is_name(name):
+            raise InputError(
+                f"a claim could not use {name!r} of {what}: a name has only letters, digits and _",
+                line=line,
+            )
+    return entries
+
+
+def _read_discount(node: Node | None) -> Expression | None:
+    if isinstance(node, SequenceNode):
+        weights = ", ".join(text_of(weight, "a weight") for weight in node.value)
+        return parse(f"[{weights}]", line_of(node))
+    return None if node is None else expression_of(node, "`discount`")
+
+
+def _read_policy(name: str, line: int, node: Node) -> PolicySource:
+    if isinstance(node, ScalarNode) and not is_blank(node):
+        return PolicySource(expression_of(node, f"policy {name}"), line)
+    entries = []
+    for state, (entry_line, choice) in entries_of(node, f"policy {name}").items():
+        what = f"the action of policy {name} at state {state}"
+        if isinstance(choice, MappingNode):
+            shares = {
+                a: expression_of(share, what) for a, (_, share) in entries_of(choice, what).items()
+            }
+            entries.append(PolicyEntry(state, shares, entry_line))
+        else:
+            entries.append(PolicyEntry(state, text_of(choice, what), entry_line))
+    return PolicySource(tuple(entries), line)
+
+
+def _read_claim(node: Node, *, is_conjecture: bool) -> Claim:
+    fields = (
+        fields_of(node, "a claim", _CLAIM_KEYS, ["claim"])
+        if isinstance(node, MappingNode)
+        else {"claim": node}
+    )
+    expected = Verdict.UNREFUTED if is_conjecture else Verdict.PROVED
+    if "expect" in fields:
+        expected = Verdict(_one_of(fields["expect"], "`expect`", [v.value for v in Verdict]))
+    return Claim(
+        expression_of(fields["claim"], "a claim"),
+        expected,
+        source=text_of(fields["source"], "`source`") if "source" in fields else None,
+        discount=_read_discount(fields.get("discount")),
+        ranges=tuple(expression_of(one, "a range") for one in items_of(fields["for"]))
+        if "for" in fields
+        else (),
+        assume=expression_of(fields["assume"], "`assume`") if "assume" in fields else None,
+        line=line_of(fields["claim"]),
+    )
+
+
+def _read_family(node: Node) -> Family:
+    fields = fields_of(
+        node, "`family`", [*_FAMILY_DEFAULTS, "shape", "tries"], ["states", "actions"]
+    )
+    shapes = items_of(fields.pop("shape")) if "shape" in fields else []
+    counts = dict(_FAMILY_DEFAULTS)
+    for name, value in fields.items():
+        least, text = int(name not in ("max_reward", "seed")), text_of(value, f"`{name}`")
+        if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text) >= least):
+            raise InputError(
+                f"`{name}` must be a whole number, {least} or more", line=line_of(value)
+            )
+        counts[name] = int(text)
+    return Family(shape=frozenset(_one_of(shape, "a shape", SHAPES) for shape in shapes), **counts)
+
+
+def _one_of(node: Node, what: str, options: Sequence[str]) -> str:
+    word = text_of(node, what)
+    if word not in options:
+        cause = f"{what} is {listed(options, 'or')}, not {word!r}{did_you_mean(word, options)}"
+        raise InputError(cause, line=line_of(node))
+    return word

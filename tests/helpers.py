@@ -1,0 +1,27 @@
+"""What many tests need: the command as a user runs it, and a case written in the test."""
+
+import json
+import textwrap
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from exactspe.cli import main
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "cases"
+
+
+def run(*arguments):
+    """The result of `exactspe ARGUMENTS`. A traceback fails the test."""
+    return CliRunner().invoke(main, [str(part) for part in arguments], catch_exceptions=False)
+
+
+def run_json(*arguments):
+    return json.loads(run(*arguments, "--json").stdout)
+
+
+def write_case(folder, text, name="example.case.yaml"):
+    path = folder / name
+    path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+    return path

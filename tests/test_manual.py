@@ -1,0 +1,66 @@
+"""The manual's examples, run as a reader would run them, each page in its own folder.
+
+A block whose first line is `# NAME.EXT`, or that follows `<!-- file: NAME -->`, is saved as that
+file. A `console` block's commands are run, and must print what it shows, with `...` for what it
+leaves out. A `python` block is run, and a `pycon` block is a doctest. An `sh` block is not run.
+"""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import CASES, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def run_console(text):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for session in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+        command, _, shown = session.partition("\n")
+        printed = subprocess.run(
+            command,
+            shell=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            env={**os.environ, "PATH": path},
+        ).stdout
+        assert "Traceback" not in printed
+        assert doctest.OutputChecker().check_output(shown, printed, FLAGS), (
+            f"$ {command}\n{printed}"
+        )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_do_what_the_page_says(page, tmp_path, monkeypatch):
+    shutil.copytree(CASES, tmp_path / "cases")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for marked, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        commented = re.match(r"# ([\w.-]+\.\w+)\n", text)
+        if marked or commented:
+            Path(marked or commented[1]).write_text(text, encoding="utf-8")
+        elif language == "console":
+            run_console(text)
+        elif language == "python":
+            exec(text, names)
+        elif language == "pycon":
+            test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
+            names = test.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
