@@ -1,0 +1,21 @@
+"""Reports in HTML, Markdown or LaTeX. Importing this is cheap: the rest is loaded when needed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from exactspe.reports.destination import check_destination
+
+if TYPE_CHECKING:
+    from exactspe.claims.results import CaseResult
+
+__all__ = ["check_destination", "write_check_report"]
+
+
+def write_check_report(path: Path, results: Sequence[CaseResult]) -> None:
+    from exactspe.reports.verdicts import check_document
+    from exactspe.reports.writing import write_document
+
+    write_document(path, check_document(results), inputs=[result.file for result in results])

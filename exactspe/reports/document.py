@@ -1,0 +1,129 @@
+"""A report before it has a format. Every `str` in it is plain text, which the templates escape."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True)
+class Code:
+    """A claim, a label or a file's name."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: str
+
+
+@dataclass(frozen=True)
+class Badge:
+    """A verdict. Its words must say all that its tone does."""
+
+    text: str
+    tone: Literal["good", "bad", "plain", "alarm"] = "plain"
+
+
+@dataclass(frozen=True)
+class Link:
+    """Leads to the section with that anchor."""
+
+    text: str
+    anchor: str
+
+
+@dataclass(frozen=True)
+class Math:
+    """Made by `maths`. A line may break between the pieces of MathML."""
+
+    pieces: tuple[str, ...]
+    latex: str
+
+
+Text: TypeAlias = "str | Code | Strong | Badge | Link | Math | Sequence[Text]"
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Equation:
+    """Mathematics that is set apart, and wraps."""
+
+    text: Text
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Short names, each with what it stands for."""
+
+    items: Sequence[tuple[str, Text]]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+    caption: Text = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Text to copy. One with a caption is folded on a screen."""
+
+    text: str
+    caption: Text = ""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`draw` fills axes of this size in inches, and is called only for HTML."""
+
+    draw: Callable[[Axes], None]
+    description: str
+    size: tuple[float, float] = (5.6, 3.2)
+    title: Text = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Pictures side by side. Only HTML shows a figure, so nothing else may depend on it."""
+
+    pictures: Sequence[Picture]
+    caption: Text = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: Text
+    blocks: Sequence[Block]
+    anchor: str = ""
+
+
+Block: TypeAlias = Paragraph | Equation | Facts | Table | Listing | Figure | Section
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]
+
+
+def joined(parts: Sequence[Text], separator: Text = ", ") -> list[Text]:
+    return [piece for part in parts for piece in (separator, part)][1:]
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """
+    >>> counted(1, "claim"), counted(1200, "policy", "policies")
+    ('1 claim', '1,200 policies')
+    """
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,95 @@
+"""Giving a document its format, and writing it whole or not at all."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+from math import ceil, sqrt
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from exactspe.formats.files import write_whole
+from exactspe.reports import escaping
+from exactspe.reports.destination import check_destination, format_of
+from exactspe.reports.document import Document, Math, Picture, Table, Text
+
+_LETTERS_IN_A_LINE = 64
+_LINES_IN_A_TABLE = 24
+
+
+def write_document(path: Path, document: Document, inputs: Iterable[str | None] = ()) -> None:
+    """The extension chooses the format. `inputs` are the files that it must not replace."""
+    check_destination(path, inputs)
+    write_whole(path, rendered(document, format_of(path)))
+
+
+def rendered(document: Document, extension: str) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__.rpartition(".")[0]),
+        autoescape=extension == "html",
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        # LaTeX has its own uses for Jinja's usual braces.
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+    )
+    numbers = count(1)
+
+    def svg(picture: Picture) -> Markup:
+        from exactspe.reports.svg import svg_of
+
+        return Markup(svg_of(picture, f"picture{next(numbers)}-"))
+
+    environment.filters |= {
+        "kind": lambda part: type(part).__name__,
+        "svg": svg,
+        "markdown_text": escaping.markdown_text,
+        "markdown_code": escaping.markdown_code,
+        "markdown_fence": escaping.markdown_fence,
+        "latex_text": lambda text, **how: escaping.latex_text(escaping.printable(text), **how),
+        "latex_line": lambda line: escaping.latex_line(escaping.printable(line)),
+        "column_shares": _column_shares,
+        "page_sized": _page_sized,
+    }
+    text = environment.get_template(f"report.{extension}.jinja").render(document=document)
+    return escaping.printable(text).strip() + "\n"
+
+
+def _length(text: Text) -> int:
+    """About how many letters wide the text is."""
+    if isinstance(text, Math):
+        return len(re.sub(r"\\[a-z]+|[{} ^_]", "", text.latex)) + 2
+    plain = getattr(text, "text", text)
+    return len(plain) if isinstance(plain, str) else sum(map(_length, plain))  # type: ignore[arg-type]
+
+
+def _column_shares(table: Table) -> list[float]:
+    """The share of the line for each column, as LaTeX cannot wrap a cell of unknown width."""
+    widths = [
+        max(map(_length, column)) + 4 for column in zip(table.header, *table.rows, strict=True)
+    ]
+    if sum(widths) > _LETTERS_IN_A_LINE:
+        widths = [min(width, ceil(4 * sqrt(min(width, 100)))) for width in widths]
+    return [round(0.99 * width / max(sum(widths), _LETTERS_IN_A_LINE), 3) for width in widths]
+
+
+def _page_sized(table: Table) -> list[list[Iterable[Text]]]:
+    """The rows in runs that fit on a page. `longtable` would fail in a paper with two columns."""
+    shares = _column_shares(table)
+    runs: list[list[Iterable[Text]]] = [[]]
+    lines = 0
+    for row in table.rows:
+        cells = zip(row, shares, strict=True)
+        height = max(ceil(_length(cell) / (share * _LETTERS_IN_A_LINE)) for cell, share in cells)
+        if runs[-1] and lines + height > _LINES_IN_A_TABLE:
+            runs.append([])
+            lines = 0
+        runs[-1].append(row)
+        lines += height
+    return runs
