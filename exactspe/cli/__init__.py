@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from exactspe.errors import InputError
+from exactspe.errors import InputError, Undecided
 
 _COMMANDS = ("check", "solve", "sweep", "new", "convert", "recheck", "learn")
 
@@ -28,11 +28,16 @@ class _Commands(click.Group):
         except InputError as error:
             click.echo(f"error: {error}", err=True)
             ctx.exit(2)
+        except Undecided as reason:
+            click.echo(f"undecided: {reason}", err=True)
+            ctx.exit(3)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="exactspe")
 def main() -> None:
     """Prove or refute claims about finite Markov decision processes, in exact arithmetic."""
+    # A count of policies can be longer than Python prints by default.
+    sys.set_int_max_str_digits(0)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

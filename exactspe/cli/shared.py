@@ -10,6 +10,11 @@ from typing import Any
 import click
 
 from exactspe.budget import DEFAULT_MAX_WORK, Progress
+from exactspe.checkers.context import Engine
+from exactspe.checking import open_case
+from exactspe.claims.syntax import parse
+from exactspe.claims.world import World
+from exactspe.errors import InputError, located
 
 
 def _check_report_format(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
@@ -36,6 +41,9 @@ max_work_option = click.option(
     show_default=True,
     metavar="MILLIONS",
     help="The steps that one question may take before it is undecided.",
+)
+discount_option = click.option(
+    "--discount", metavar="TEXT", help="Use this discount, such as 'hyperbolic(1)', not the file's."
 )
 report_option = click.option(
     "--report",
@@ -71,3 +79,23 @@ def progress_bar() -> Iterator[Progress | None]:
         yield lambda doing, share: bar.update(
             task, description=doing, completed=share, visible=True
         )
+
+
+def open_model(path: Path, engine: Engine, discount: str | None) -> World:
+    """The one model of a file, with the discount of the command line in place of the file's."""
+    world = open_case(path, engine)
+    if not world.has_model:
+        raise InputError("this file has a family, and the command needs one model", file=str(path))
+    with located(about="--discount"):
+        expression = None if discount is None else parse(discount)
+        if expression is not None:
+            world.vocabulary.free_in_discount(expression.tree, frozenset())
+    return world.under(expression)
+
+
+def echo_heading(world: World, subject: str) -> None:
+    case = world.case
+    click.secho(f"{case.file}: {case.title}" if case.title else case.file, bold=True)
+    for note in case.notes:
+        click.echo(f"note: {note}")
+    click.echo(subject)

@@ -88,7 +88,7 @@ def describe(value: Real) -> str:
     if isinstance(value, Infinity) or (isinstance(value, fmpq) and value.q < 100):
         return text
     digits = approximately(value)
-    is_decimal = isinstance(value, fmpq) and "..." not in digits
+    is_decimal = isinstance(value, fmpq) and value.q > 10_000 and "..." not in digits
     return digits if is_decimal else f"{text} ({digits})"
 
 

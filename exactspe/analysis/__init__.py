@@ -1,0 +1,1 @@
+"""Answers for a user who has a model and no claims yet: `solve` and `sweep`."""

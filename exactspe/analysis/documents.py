@@ -1,0 +1,175 @@
+"""The JSON of `solve` and `sweep`. A part that is undecided is `{"undecided": reason}`."""
+
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import Any, TypeVar
+
+from exactspe.analysis.agents import Agent, Outcome
+from exactspe.analysis.mixing import MixedEquilibrium
+from exactspe.analysis.patience import Accuracy, Patience
+from exactspe.analysis.solution import NoEquilibrium, Solution
+from exactspe.analysis.sweeping import Sweep
+from exactspe.checkers.findings import Witness
+from exactspe.claims.results import JSON_FORMAT, fact_to_json
+from exactspe.claims.world import World
+from exactspe.errors import Undecided
+from exactspe.model.mdp import Allowed, Model
+from exactspe.model.policy_set import PolicySet
+from exactspe.numbers.printing import decimal_bounds
+from exactspe.numbers.real import Real
+
+T = TypeVar("T")
+
+
+def solution_to_json(solution: Solution) -> dict[str, Any]:
+    model = solution.world.model
+    return {
+        **_heading(solution.world, solution.discount_text),
+        "agents": {
+            name: _part(agent, lambda one: _agent(solution, one))
+            for name, agent in solution.agents.items()
+        },
+        "abandoned": _part(solution.abandoned, _witness),
+        "bpo_violation": _part(solution.bpo_violation, _witness),
+        "no_equilibrium": _part(solution.no_equilibrium, lambda one: _no_equilibrium(model, one)),
+        "blackwell": _part(solution.patience, lambda one: _patience(model, one)),
+        "accuracy": _part(solution.accuracy, lambda one: _accuracy(model, one)),
+    }
+
+
+def sweep_to_json(sweep: Sweep) -> dict[str, Any]:
+    model = sweep.world.model
+    return {
+        **_heading(sweep.world, sweep.range.discount.text),
+        "parameter": sweep.range.parameter,
+        "breakpoints": [
+            {
+                **_between(point.lower, point.upper),
+                "policies": _part(point.policies, lambda one: _policies(model, one)),
+            }
+            for point in sweep.breakpoints
+        ],
+        "pieces": [
+            {
+                "from": fact_to_json(piece.interval.lower),
+                "to": fact_to_json(piece.interval.upper),
+                "includes_from": piece.interval.lower_closed,
+                "includes_to": piece.interval.upper_closed,
+                "policies": _part(piece.result, lambda one: _policies(model, one)),
+            }
+            for piece in sweep.pieces
+        ],
+    }
+
+
+def _heading(world: World, discount: str) -> dict[str, Any]:
+    case = world.case
+    return {
+        "format": JSON_FORMAT,
+        "file": case.file,
+        "title": case.title,
+        "notes": list(case.notes),
+        "discount": discount,
+    }
+
+
+def _part(part: T | Undecided | None, write: Callable[[T], Any]) -> Any:
+    if isinstance(part, Undecided):
+        return {"undecided": str(part)}
+    return None if part is None else write(part)
+
+
+def _between(lower: Real, upper: Real) -> dict[str, Any]:
+    if lower is upper:
+        return dict(fact_to_json(lower))
+    return {"exact": None, "lower": decimal_bounds(lower)[0], "upper": decimal_bounds(upper)[1]}
+
+
+def _witness(witness: Witness) -> Any:
+    return fact_to_json({"note": witness.note, **witness.facts})
+
+
+def _choices(model: Model, allowed: Allowed) -> dict[str, list[str]]:
+    return {
+        state: [offered[action].name for action in chosen]
+        for state, offered, chosen in zip(model.states, model.actions, allowed, strict=True)
+        if len(offered) > 1 and chosen
+    }
+
+
+def _policies(model: Model, policies: PolicySet) -> dict[str, Any]:
+    products = [_choices(model, allowed) for allowed in policies.products]
+    return {"count": policies.count(), "products": products}
+
+
+def _agent(solution: Solution, agent: Agent) -> dict[str, Any]:
+    model = solution.world.model
+    costs = solution.costs(agent) or []
+    return {
+        "choices": _choices(model, agent.choices),
+        "policies": _part(agent.policies, lambda one: _policies(model, one)),
+        "outcomes": [_outcome(model, *pair) for pair in zip_longest(agent.outcomes, costs)],
+        "plan": [
+            {
+                "state": model.states[move.state],
+                "actions": [model.actions[move.state][action].name for action in move.actions],
+                "first_delay": move.first,
+                "last_delay": move.last,
+            }
+            for move in agent.moves
+        ]
+        or None,
+    }
+
+
+def _outcome(model: Model, outcome: Outcome, cost: Real | None) -> Any:
+    return fact_to_json(
+        {
+            "value": outcome.value,
+            "cost": cost,
+            "path": outcome.route.states,
+            "then": outcome.route.ending,
+            "policy": None if outcome.policy is None else outcome.policy.table(model),
+        }
+    )
+
+
+def _no_equilibrium(model: Model, part: NoEquilibrium) -> dict[str, Any]:
+    return {
+        "deviations": _part(part.deviations, lambda pairs: [_witness(why) for _, why in pairs]),
+        "mixed": _part(part.mixed, lambda mixed: _mixed(model, mixed)),
+    }
+
+
+def _mixed(model: Model, mixed: MixedEquilibrium) -> dict[str, Any]:
+    state = model.states[mixed.state]
+    return {
+        "state": state,
+        "actions": [model.actions[mixed.state][action].name for action in mixed.actions],
+        "probability": _between(mixed.lower, mixed.upper),
+        "elsewhere": {s: a for s, a in mixed.policy.table(model).items() if s != state},
+    }
+
+
+def _patience(model: Model, patience: Patience) -> Any:
+    return fact_to_json(
+        {
+            "myopic": patience.is_myopic,
+            "gamma_star": patience.gamma_star,
+            "gamma_strict": patience.gamma_strict,
+            "regret": patience.regret,
+            "pivots": patience.pivots,
+            "choices": _choices(model, patience.blackwell_actions),
+        }
+    )
+
+
+def _accuracy(model: Model, accuracy: Accuracy) -> Any:
+    return fact_to_json(
+        {
+            "epsilon": accuracy.epsilon,
+            "gap": accuracy.gap,
+            "state": model.states[accuracy.state],
+            "action": model.actions[accuracy.state][accuracy.action].name,
+        }
+    )

@@ -1,0 +1,142 @@
+"""`sweep`: the equilibria for every value of one parameter of the discount.
+
+Under an exponential discount the equilibria are the optimal policies. Where values are rational in
+the parameter, the breakpoints are exact. Elsewhere each stretch is certified by enclosures, and
+halved until it is; a breakpoint then lies in a narrow stretch that stays undecided.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cmp_to_key
+from itertools import pairwise
+
+from flint import fmpq
+
+from exactspe.analysis.enclosing import TooNarrow, refined_by_enclosures
+from exactspe.analysis.sweep_range import SweepRange
+from exactspe.budget import Progress, limited
+from exactspe.checkers.equilibrium import equilibria
+from exactspe.checkers.partition import Piece, joined
+from exactspe.claims.world import World
+from exactspe.errors import LimitReached, Undecided, located
+from exactspe.model.discount import Geometric
+from exactspe.model.graphs import states_on_cycles
+from exactspe.model.policy_set import PolicySet
+from exactspe.numbers.cells import Cell, Interval, cover
+from exactspe.numbers.rationals import rational_between
+from exactspe.numbers.real import Real, order
+
+DEFAULT_WIDTH = fmpq(1, 10**4)
+
+
+@dataclass(frozen=True)
+class Breakpoint:
+    """Where the policies change. If that is only enclosed, `lower` is not `upper`, `policies` is
+    None, and there may be more than one change between them.
+    """
+
+    lower: Real
+    upper: Real
+    policies: PolicySet | None
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """`pieces` partition the range, in order. Neighbours have different policies."""
+
+    world: World
+    range: SweepRange
+    pieces: Sequence[Piece[PolicySet]]
+
+    def world_at(self, value: Real) -> World:
+        return self.world.bind(self.range.parameter, value, self.range.discount)
+
+    @property
+    def breakpoints(self) -> list[Breakpoint]:
+        found: list[Breakpoint] = []
+        for index, (left, right) in enumerate(pairwise(self.pieces)):
+            point = right.interval.lower
+            if self.encloses_a_change(index + 1):
+                found.append(Breakpoint(point, right.interval.upper, None))
+            elif isinstance(left.result, PolicySet) and isinstance(right.result, PolicySet):
+                is_inside = self.range.interval.lower < point < self.range.interval.upper
+                if is_inside and not (found and found[-1].lower == point):
+                    there = right.result if right.interval.lower_closed else left.result
+                    found.append(Breakpoint(point, point, there))
+        return found
+
+    def encloses_a_change(self, index: int) -> bool:
+        """Whether the piece is a narrow undecided one, between two whose policies differ."""
+        if not (
+            0 < index < len(self.pieces) - 1 and isinstance(self.pieces[index].result, TooNarrow)
+        ):
+            return False
+        before, after = self.pieces[index - 1].result, self.pieces[index + 1].result
+        return (
+            isinstance(before, PolicySet)
+            and isinstance(after, PolicySet)
+            and not before.same_as(after)
+        )
+
+    @property
+    def is_decided(self) -> bool:
+        return all(
+            isinstance(piece.result, PolicySet) or self.encloses_a_change(index)
+            for index, piece in enumerate(self.pieces)
+        )
+
+
+def sweep(
+    world: World,
+    over: SweepRange,
+    max_work: float,
+    progress: Progress | None = None,
+    width: fmpq = DEFAULT_WIDTH,
+) -> Sweep:
+    """`width` is the size, relative to its place, at which an undecided stretch is left."""
+
+    def compute(value: Real) -> PolicySet:
+        return equilibria(world.bind(over.parameter, value, over.discount).context)
+
+    interval = over.interval
+    cells: list[Cell[PolicySet]] = []
+    reason: Undecided = Undecided("the values are not rational in the parameter")
+    with located(file=world.case.file, line=over.discount.line):
+        inside = interval.lower
+        if interval.lower < interval.upper:
+            inside = rational_between(interval.lower, interval.upper)
+        is_geometric = isinstance(
+            world.bind(over.parameter, inside, over.discount).discount, Geometric
+        )
+        is_likely_rational = (
+            is_geometric or world.model.is_deterministic or not states_on_cycles(world.model)
+        )
+        try:
+            with limited(max_work if is_likely_rational else max_work / 100, progress):
+                cells.extend(cover(interval, compute))
+        except LimitReached as limit:
+            reason = limit if is_likely_rational else reason
+        cells += _gaps(cells, interval, reason)
+        if not is_geometric and not isinstance(reason, LimitReached):
+            with limited(max_work, progress):
+                cells = refined_by_enclosures(cells, compute, width)
+    return Sweep(world, over, joined(cells, PolicySet.same_as))
+
+
+def _gaps(
+    cells: list[Cell[PolicySet]], interval: Interval, reason: Undecided
+) -> Iterator[Cell[PolicySet]]:
+    """Undecided cells for whatever of the interval the others leave out."""
+    by_size = cmp_to_key(order)
+    spans = sorted((c for c in cells if not c.is_point), key=lambda cell: by_size(cell.lower))
+    marks = [cell.lower for cell in cells if cell.is_point]
+    inner = [
+        end for c in spans for end in (c.lower, c.upper) if interval.lower < end < interval.upper
+    ]
+    for point in [*interval.closed_ends(), *inner]:
+        if point not in marks:
+            marks.append(point)
+            yield Cell(point, point, point, reason)
+    for lower, upper in pairwise(sorted([interval.lower, *marks, interval.upper], key=by_size)):
+        if lower < upper and not any(span.lower == lower for span in spans):
+            yield Cell(lower, upper, lower, reason)

@@ -1,0 +1,132 @@
+"""The phrases in which a solution and a sweep are told, for the terminal and the reports."""
+
+from collections.abc import Iterable
+
+from flint import fmpq
+
+from exactspe.analysis.agents import Agent, Move, Route
+from exactspe.analysis.mixing import MixedEquilibrium
+from exactspe.analysis.patience import Accuracy, Patience
+from exactspe.model.mdp import Allowed, Model, listed
+from exactspe.numbers.cells import Interval
+from exactspe.numbers.printing import approximately, decimal_bounds, describe, exact_text
+from exactspe.numbers.real import Infinity, Real
+
+AGENT_TITLES = {
+    "committed": "committed",
+    "stationary": "committed, stationary",
+    "naive": "naive",
+    "sophisticated": "sophisticated",
+}
+_MOST_STATES = 40
+
+
+def actions_text(model: Model, state: int, actions: Iterable[int]) -> str:
+    return listed([model.actions[state][action].name for action in actions], "or")
+
+
+def choices_text(model: Model, allowed: Allowed, states: Iterable[int]) -> str:
+    """Such as `9: left; 13: up or left`."""
+    entries = [f"{model.states[s]}: {actions_text(model, s, allowed[s])}" for s in states]
+    if len(entries) > _MOST_STATES:
+        entries[_MOST_STATES:] = [f"and {len(entries) - _MOST_STATES} more states"]
+    return "; ".join(entries)
+
+
+def deciding_states(model: Model) -> list[int]:
+    return [state for state, offered in enumerate(model.actions) if len(offered) > 1]
+
+
+def agent_choice_text(model: Model, agent: Agent, state: int) -> str:
+    """What the agent does at the state, by delay where that matters."""
+    moves = [move for move in agent.moves if move.state == state]
+    if len(moves) > 1:
+        return "; ".join(f"{actions_text(model, state, m.actions)} {_delays(m)}" for m in moves)
+    return actions_text(model, state, agent.choices[state]) or "-"
+
+
+def _delays(move: Move) -> str:
+    if move.last is None:
+        return f"from delay {move.first}"
+    return f"at delay {move.first}" + (f" to {move.last}" if move.last > move.first else "")
+
+
+def route_text(route: Route) -> str:
+    states = list(route.states)
+    if len(states) > _MOST_STATES:
+        states[_MOST_STATES - 5 : -5] = ["..."]
+    if not states:
+        return "from a random start"
+    endings = {"ends": "", "repeats": ", and round again", "random": ", then at random"}
+    return f"along {' > '.join(states)}{endings[route.ending]}"
+
+
+def counted(count: int, singular: str, plural: str) -> str:
+    number = str(count) if count < 10**15 else approximately(fmpq(count), 4)
+    return f"{number if count else 'no'} {singular if count < 2 else plural}"
+
+
+def interval_text(interval: Interval, name: str, *, is_exact: bool = True) -> str:
+    """Such as `9/11 <= k < 9/4`. Ends that only come from halving are better read as decimals."""
+
+    def end(value: Real) -> str:
+        text = exact_text(value)
+        return text if is_exact and text and len(text) < 40 else approximately(value, 8)
+
+    lower, upper = (
+        "<=" if closed else "<" for closed in (interval.lower_closed, interval.upper_closed)
+    )
+    if isinstance(interval.upper, Infinity):
+        return f"{name} {lower.replace('<', '>')} {end(interval.lower)}"
+    if interval.lower == interval.upper:
+        return f"{name} = {end(interval.lower)}"
+    return f"{end(interval.lower)} {lower} {name} {upper} {end(interval.upper)}"
+
+
+def enclosure_text(lower: Real, upper: Real, digits: int = 12) -> str:
+    if lower is upper:
+        return describe(lower)
+    return f"between {decimal_bounds(lower, digits)[0]} and {decimal_bounds(upper, digits)[1]}"
+
+
+def mixed_text(model: Model, mixed: MixedEquilibrium) -> str:
+    first, second = (model.actions[mixed.state][action].name for action in mixed.actions)
+    others = [state for state in deciding_states(model) if state != mixed.state]
+    elsewhere = choices_text(model, mixed.policy.as_allowed(), others)
+    return (
+        f"A mixed equilibrium: at state {model.states[mixed.state]}, take {first} with a "
+        f"probability {'of ' * (mixed.lower is mixed.upper)}{enclosure_text(mixed.lower, mixed.upper)}, "
+        f"and otherwise {second}." + (f" Elsewhere, {elsewhere}." if elsewhere else "")
+    )
+
+
+def patience_lines(model: Model, patience: Patience) -> list[str]:
+    verdict = "is myopic: it is below" if patience.is_myopic else "is not myopic: it is at least"
+    lines = [
+        f"gamma = {describe(patience.gamma)} {verdict} gamma* = {describe(patience.gamma_star)}."
+    ]
+    if patience.only_blackwell_is_optimal:
+        lines.append("The optimal policies here are just the Blackwell-optimal ones.")
+    else:
+        choices = choices_text(model, patience.blackwell_actions, deciding_states(model))
+        lines.append(
+            f"A policy that is optimal here need not be Blackwell optimal, which is {choices}."
+        )
+    if patience.gamma_strict != patience.gamma_star:
+        lines.append(
+            f"A rival still ties at gamma = {describe(patience.gamma_strict)}, and none above."
+        )
+    lines.append(f"Blackwell regret of the worst optimal policy: {describe(patience.regret)}.")
+    lines.append(f"Pivot states: {listed(patience.pivots, most=_MOST_STATES) or 'none'}.")
+    return lines
+
+
+def accuracy_text(model: Model, accuracy: Accuracy | None) -> str:
+    if accuracy is None:
+        return "Every policy is optimal, so a solver needs no accuracy."
+    return (
+        f"A solver's greedy policy is optimal once its values are within less than epsilon = "
+        f"{describe(accuracy.epsilon)}: half of the {describe(accuracy.gap)} that "
+        f"{model.actions[accuracy.state][accuracy.action].name} loses at state "
+        f"{model.states[accuracy.state]}."
+    )
