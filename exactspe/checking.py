@@ -1,24 +1,41 @@
 """Checking case files: the one path that the command line, pytest and the API all take."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from exactspe.budget import DEFAULT_MAX_WORK, Progress
 from exactspe.checkers.context import Engine
-from exactspe.claims.case import Claim
+from exactspe.claims.case import Claim, Family, Verdict
 from exactspe.claims.judging import judge, validate_case
 from exactspe.claims.results import CaseResult, ClaimResult
 from exactspe.claims.world import World
-from exactspe.errors import InputError
+from exactspe.errors import InputError, located
 from exactspe.formats.case_file import SUFFIX, read_case
+from exactspe.search.conjecture import Conjecture
+from exactspe.search.family import check_family
+from exactspe.search.verdict import SearchInterrupted, search
 
 
 @dataclass(frozen=True)
 class Options:
+    """`tries` and `seed` replace a family's own. With `jobs` None, a search uses every core."""
+
     engine: Engine = "flint"
     max_work: float = DEFAULT_MAX_WORK
     progress: Progress | None = None
+    tries: int | None = None
+    seed: int | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the file's results so far. The claims that were left are undecided."""
+
+    def __init__(self, result: CaseResult) -> None:
+        super().__init__()
+        self.result = result
 
 
 def case_files(paths: Iterable[Path]) -> list[Path]:
@@ -39,11 +56,26 @@ def open_case(path: Path, engine: Engine = "flint") -> World:
         raise InputError(f"this folder holds no *{SUFFIX} file", file=str(path))
     world = World(read_case(path), engine)
     validate_case(world)
+    if (family := world.case.family) is not None:
+        with located(file=world.case.file):
+            check_family(family)
+        for claim in world.case.claims:
+            _conjecture(claim, world, family, Options()).check_names()
     return world
 
 
 def check_claim(claim: Claim, world: World, options: Options) -> ClaimResult:
-    return judge(claim, world, options.max_work, options.progress)
+    if world.case.family is None:
+        return judge(claim, world, options.max_work, options.progress)
+    conjecture = _conjecture(claim, world, world.case.family, options)
+    return search(conjecture, options.jobs, options.scheduler, options.progress)
+
+
+def _conjecture(claim: Claim, world: World, family: Family, options: Options) -> Conjecture:
+    seed = family.seed if options.seed is None else options.seed
+    family = replace(family, tries=options.tries or family.tries, seed=seed)
+    case = replace(world.case, claims=(claim,))
+    return Conjecture(case, family, claim, world.engine, options.max_work)
 
 
 def check_file(path: Path, options: Options) -> CaseResult:
@@ -52,10 +84,19 @@ def check_file(path: Path, options: Options) -> CaseResult:
         world = open_case(path, options.engine)
     except InputError as error:
         return CaseResult(str(path), None, errors=[error])
-    results, errors = [], []
-    for claim in world.case.claims:
-        try:
-            results.append(check_claim(claim, world, options))
-        except InputError as error:
-            errors.append(error)
-    return CaseResult(str(path), world.case, results, errors)
+    results: list[ClaimResult] = []
+    errors: list[InputError] = []
+    result = CaseResult(str(path), world.case, results, errors)
+    try:
+        for claim in world.case.claims:
+            try:
+                results.append(check_claim(claim, world, options))
+            except InputError as error:
+                errors.append(error)
+    except KeyboardInterrupt as interrupt:
+        if isinstance(interrupt, SearchInterrupted):
+            results.append(interrupt.result)
+        for claim in world.case.claims[len(results) + len(errors) :]:
+            results.append(ClaimResult(claim, Verdict.UNDECIDED, reason="interrupted"))
+        raise Interrupted(result) from None
+    return result

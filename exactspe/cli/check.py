@@ -1,14 +1,18 @@
 """`exactspe check`."""
 
-from collections import Counter
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import chdir, closing
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import click
 
 from exactspe.checkers.context import Engine
-from exactspe.checking import Options, case_files, check_file
-from exactspe.claims.case import Verdict
-from exactspe.claims.results import JSON_FORMAT, CaseResult, ClaimResult, exit_code
+from exactspe.checking import Interrupted, Options, case_files, check_file
+from exactspe.claims.results import JSON_FORMAT, CaseResult
 from exactspe.cli.shared import (
     echo_json,
     engine_option,
@@ -17,8 +21,12 @@ from exactspe.cli.shared import (
     progress_bar,
     report_option,
 )
+from exactspe.cli.verdicts import Shown, overall_exit_code, show, summary
+from exactspe.errors import InputError
+from exactspe.search.counterexample import save_counterexample
+from exactspe.search.workers import in_order, is_worth_sharing, worker_count
 
-_INDENT = " " * 13
+_INTERRUPTED = 130
 
 
 @click.command()
@@ -33,6 +41,33 @@ _INDENT = " " * 13
     metavar="FILE",
     help="Write the evidence as JSON, for `exactspe recheck`.",
 )
+@click.option(
+    "--tries",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The most models to try for each conjecture, in place of the family's `tries`.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="The seed of the models drawn, in place of the family's `seed`.",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The processes to use. By default, one for each core once the work is long enough.",
+)
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Search on the Dask cluster with this scheduler."
+)
+@click.option(
+    "--save",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write each counterexample that a search finds there, as a case file.",
+)
 def check(
     paths: tuple[Path, ...],
     as_json: bool,
@@ -40,24 +75,57 @@ def check(
     max_work: float,
     report: Path | None,
     certificate: Path | None,
+    tries: int | None,
+    seed: int | None,
+    jobs: int | None,
+    scheduler: str | None,
+    save: Path | None,
 ) -> None:
     """Check the claims of case files, and of the *.case.yaml files in folders.
 
     Exits 2 if any input is bad; else 1 if a claim got a wrong verdict; else 3 if one is undecided
-    and was not expected to be; else 0.
+    and was not expected to be; else 0. After Ctrl-C, it shows what was found and exits 130.
     """
-    results = []
-    for path in case_files(paths):
+    options = Options(engine, max_work, tries=tries, seed=seed, jobs=jobs, scheduler=scheduler)
+    results: list[CaseResult] = []
+    shown: list[Shown] = []
+
+    def check_here(path: Path) -> Shown:
         with progress_bar() as progress:
-            results.append(check_file(path, Options(engine, max_work, progress)))
-        if not as_json:
-            _echo_case(results[-1])
-        for error in results[-1].errors:
+            result = check_file(path, replace(options, progress=progress))
+        if report or certificate:
+            results.append(result)
+        return show(result, as_json)
+
+    def emit(file: Shown) -> None:
+        shown.append(file)
+        if isinstance(file.output, str):
+            click.echo(file.output, nl=False)
+        for error in file.errors:
             click.echo(f"error: {error}", err=True)
+        if save is not None and not _saved(save, file):
+            shown[-1] = replace(file, exit_code=2)
+
+    # A report or a certificate is made from the results themselves, which cannot leave a worker.
+    files, file_jobs = case_files(paths), 1 if report or certificate else jobs
+    check_there = partial(_check_in_worker, replace(options, jobs=1), as_json)
+    is_interrupted = False
+    try:
+        with closing(_spread(files, file_jobs, check_here, check_there)) as checked:
+            for file in checked:
+                emit(file)
+    except KeyboardInterrupt as interrupt:
+        is_interrupted = True
+        if isinstance(interrupt, Interrupted):
+            results.append(interrupt.result)
+            emit(show(interrupt.result, as_json))
+        left = len(files) - len(shown)
+        unchecked = f"; {left} file{'s' * (left > 1)} not checked" if left else ""
+        click.echo(f"interrupted{unchecked}", err=True)
     if as_json:
-        echo_json({"format": JSON_FORMAT, "cases": [result.to_json() for result in results]})
+        echo_json({"format": JSON_FORMAT, "cases": [file.output for file in shown]})
     else:
-        click.echo(_summary(results))
+        click.echo(summary(shown))
     if report is not None:
         from exactspe.reports import write_check_report
 
@@ -66,49 +134,49 @@ def check(
         from exactspe.certificates import write_certificate
 
         write_certificate(certificate, results, max_work)
-    raise SystemExit(exit_code(results))
+    raise SystemExit(_INTERRUPTED if is_interrupted else overall_exit_code(shown))
 
 
-def _echo_case(result: CaseResult) -> None:
-    if result.case is None:
+def _saved(folder: Path, file: Shown) -> bool:
+    """Whether the counterexamples were saved. A failure does not cost the other files' verdicts."""
+    try:
+        for stem, text in file.counterexamples:
+            click.echo(f"saved {save_counterexample(folder, stem, text)}", err=True)
+    except InputError as error:
+        click.echo(f"error: {error}", err=True)
+        return False
+    return True
+
+
+def _check_in_worker(options: Options, as_json: bool, folder: Path, path: Path) -> Shown:
+    with chdir(folder):
+        return show(check_file(path, options), as_json)
+
+
+def _spread(
+    files: Sequence[Path],
+    jobs: int | None,
+    here: Callable[[Path], Shown],
+    there: Callable[[Path, Path], Shown],
+) -> Generator[Shown, None, None]:
+    """Each file's result, in order. A search stays here, since it uses the workers itself."""
+    if jobs == 1 or len(files) == 1:
+        yield from map(here, files)
         return
-    click.secho(f"{result.file}: {result.title}" if result.title else result.file, bold=True)
-    for note in result.case.notes:
-        click.echo(f"  note: {note}")
-    for claim in result.claims:
-        _echo_claim(claim)
-    click.echo()
+    for may_search, group in groupby(files, _may_search):
+        left = list(group)
+        began, total = time.perf_counter(), len(left)
+        while left:
+            is_long = jobs is not None or is_worth_sharing(began, total - len(left), total)
+            if not may_search and len(left) > 1 and is_long and worker_count(jobs) > 1:
+                yield from in_order(partial(there, Path.cwd()), left, worker_count(jobs))
+                break
+            yield here(left.pop(0))
 
 
-def _echo_claim(result: ClaimResult) -> None:
-    claim = result.claim
-    colour = (
-        "green"
-        if result.is_expected
-        else "yellow"
-        if result.verdict is Verdict.UNDECIDED
-        else "red"
-    )
-    scope = [f"for {', '.join(one.text for one in claim.ranges)}"] if claim.ranges else []
-    scope += [f"under {claim.discount.text}"] if claim.discount else []
-    scope += [f"assuming {claim.assume.text}"] if claim.assume else []
-    text = " ".join(claim.text.split()) + (f"   [{'; '.join(scope)}]" if scope else "")
-    click.echo(f"  {click.style(f'{result.verdict:<10}', fg=colour)} {text}")
-    if not result.is_expected:
-        click.secho(f"{_INDENT}UNEXPECTED: line {claim.line} expects {claim.expected}", fg=colour)
-    if result.explanation:
-        click.echo(_INDENT + result.explanation)
-
-
-def _summary(results: list[CaseResult]) -> str:
-    claims = [claim for result in results for claim in result.claims]
-    counts = Counter(claim.verdict for claim in claims)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    surprises = sum(not claim.is_expected for claim in claims)
-    bad = sum(bool(result.errors) for result in results)
-    text = f"{len(claims)} claim{'s' * (len(claims) != 1)}"
-    if claims:
-        text += f": {tally}; " + (
-            f"{surprises} not as expected" if surprises else "all as expected"
-        )
-    return text + (f"; bad input in {bad} file{'s' * (bad > 1)}" if bad else "")
+def _may_search(path: Path) -> bool:
+    """A hint for scheduling only. A pipe can be read just once, so it stays here unread."""
+    try:
+        return not path.is_file() or b"family" in path.read_bytes()
+    except (OSError, ValueError):
+        return True

@@ -1,0 +1,107 @@
+"""How `exactspe check` shows verdicts."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from exactspe.claims.case import Verdict
+from exactspe.claims.results import CaseResult, ClaimResult, exit_code
+from exactspe.formats.case_file import SUFFIX
+from exactspe.search.counterexample import model_lines
+
+_INDENT = " " * 13
+_EXIT_CODES_BY_RANK = (0, 3, 1, 2)
+
+
+@dataclass(frozen=True)
+class Shown:
+    """All that the command needs of one file's result, as plain data that a worker can return.
+
+    `output` is the JSON object or the text. A counterexample is a name to save it by, and its text.
+    """
+
+    output: dict[str, Any] | str
+    errors: list[str]
+    verdicts: list[Verdict]
+    surprises: int
+    exit_code: int
+    counterexamples: list[tuple[str, str]]
+
+
+def show(result: CaseResult, as_json: bool) -> Shown:
+    stem = Path(result.file).name.removesuffix(SUFFIX)
+    return Shown(
+        result.to_json() if as_json else "".join(f"{line}\n" for line in _case_lines(result)),
+        [str(error) for error in result.errors],
+        [claim.verdict for claim in result.claims],
+        sum(not claim.is_expected for claim in result.claims),
+        exit_code([result]),
+        [
+            (f"{stem}-line{claim.claim.line}", text)
+            for claim in result.claims
+            if (text := _counterexample(claim))
+        ],
+    )
+
+
+def overall_exit_code(files: Sequence[Shown]) -> int:
+    return max((file.exit_code for file in files), key=_EXIT_CODES_BY_RANK.index, default=0)
+
+
+def summary(files: Sequence[Shown]) -> str:
+    counts = Counter(verdict for file in files for verdict in file.verdicts)
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    surprises = sum(file.surprises for file in files)
+    bad = sum(bool(file.errors) for file in files)
+    text = f"{counts.total()} claim{'s' * (counts.total() != 1)}"
+    if counts:
+        text += f": {tally}; " + (
+            f"{surprises} not as expected" if surprises else "all as expected"
+        )
+    return text + (f"; bad input in {bad} file{'s' * (bad > 1)}" if bad else "")
+
+
+def _counterexample(result: ClaimResult) -> str | None:
+    if result.witness is None or "search" not in result.details:
+        return None
+    return str(result.witness.facts["model"])
+
+
+def _case_lines(result: CaseResult) -> Iterator[str]:
+    if result.case is None:
+        return
+    yield click.style(f"{result.file}: {result.title}" if result.title else result.file, bold=True)
+    for note in result.case.notes:
+        yield f"  note: {note}"
+    for claim in result.claims:
+        yield from _claim_lines(claim)
+    yield ""
+
+
+def _claim_lines(result: ClaimResult) -> Iterator[str]:
+    claim = result.claim
+    colour = (
+        "green"
+        if result.is_expected
+        else "yellow"
+        if result.verdict is Verdict.UNDECIDED
+        else "red"
+    )
+    scope = [f"for {', '.join(one.text for one in claim.ranges)}"] if claim.ranges else []
+    scope += [f"under {claim.discount.text}"] if claim.discount else []
+    scope += [f"assuming {claim.assume.text}"] if claim.assume else []
+    text = " ".join(claim.text.split()) + (f"   [{'; '.join(scope)}]" if scope else "")
+    yield f"  {click.style(f'{result.verdict:<10}', fg=colour)} {text}"
+    if not result.is_expected:
+        message = f"{_INDENT}UNEXPECTED: line {claim.line} expects {claim.expected}"
+        yield click.style(message, fg=colour)
+    if result.witness and result.world and _counterexample(result):
+        yield _INDENT + result.witness.note
+        yield from (f"{_INDENT}  {line}" for line in model_lines(result.world.model))
+        yield _INDENT + result.reason
+    elif result.explanation:
+        yield _INDENT + result.explanation

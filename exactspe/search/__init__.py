@@ -1,0 +1,1 @@
+"""The search for a model that refutes a conjecture about a whole family."""

@@ -1,0 +1,54 @@
+"""A counterexample as a case file: its text, its short form, and saving it."""
+
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import yaml
+
+from exactspe.claims.case import Verdict
+from exactspe.claims.world import World
+from exactspe.errors import InputError
+from exactspe.formats.case_file import SUFFIX
+from exactspe.formats.case_writer import case_text
+from exactspe.formats.files import write_new
+from exactspe.model.mdp import Model
+from exactspe.model.policy import Policy
+from exactspe.search.conjecture import Conjecture
+
+
+def counterexample_text(conjecture: Conjecture, world: World) -> str:
+    """A case file that stands alone, and expects the claim to be refuted."""
+    case = conjecture.case
+    policies = {name: world.defined(name) for name in conjecture.policy_names}
+    return case_text(
+        world.model,
+        title=f"A counterexample to {' '.join(conjecture.claim.text.split())}",
+        parameters={name: value.text for name, value in case.parameters.items()},
+        discount=case.discount.text if case.discount else None,
+        policies={name: p for name, p in policies.items() if isinstance(p, Policy)},
+        claims=[replace(conjecture.claim, expected=Verdict.REFUTED)],
+    )
+
+
+def model_lines(model: Model) -> list[str]:
+    """One line for each state, as it could be pasted under a case file's `states`."""
+    states = yaml.load(case_text(model), yaml.BaseLoader)["model"]["states"]
+    # No label or number of a family holds a quotation mark.
+    return [f"{state}: {actions}".replace("'", "") for state, actions in states.items()]
+
+
+def save_counterexample(folder: Path, stem: str, text: str) -> Path:
+    """Write the text under the first name that is free, unless such a file holds it already."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for number in count(1):
+            path = folder / f"{stem}{f'-{number}' * (number > 1)}{SUFFIX}"
+            if not (path.exists() or path.is_symlink()):
+                write_new(path, text)
+            elif not (path.is_file() and path.read_bytes() == text.encode()):
+                continue
+            break
+    except OSError as error:
+        raise InputError(f"cannot write there: {error.strerror}", file=str(folder)) from None
+    return path

@@ -1,0 +1,180 @@
+"""Drawing models of a family at random.
+
+The draw is far from uniform, on purpose. Counterexamples are mostly sparse, or have ties, or lie in
+a narrower class such as the acyclic models, and a uniform draw would hardly ever meet one. So each
+model first draws a style. Every model of the family can still be drawn.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from random import Random
+
+from exactspe.claims.case import Family
+from exactspe.search.family import (
+    MAX_BOUNDARY,
+    farthest_pairs,
+    inner_count,
+    is_recurrent,
+    may_end,
+    whole_weight,
+)
+from exactspe.search.sketch import (
+    Move,
+    Outcomes,
+    Sketch,
+    is_communicating,
+    outcomes_of,
+    reordered,
+    trimmed,
+    with_move,
+    with_moves,
+)
+
+_ATTEMPTS = 8
+_NARROWER = 0.1
+
+
+@dataclass(frozen=True)
+class _Style:
+    """`choice`, `ending` and `paying` are chances: of all the actions, of an end, of a reward."""
+
+    inner: int
+    boundary: int
+    widest: int
+    choice: float
+    ending: float
+    paying: float
+    top_reward: int
+
+
+def sample(family: Family, seed: int, index: int) -> Sketch:
+    """Model number `index` of the seed's sequence. It does not depend on those before it."""
+    random = Random(f"{seed} {index}")
+    narrowed = _narrowed(family, random)
+    style = _style(narrowed, random)
+    if "distracting" in narrowed.shape:
+        return _distracting(narrowed, style, random)
+    if is_recurrent(narrowed):
+        return _communicating(narrowed, style, random)
+    sketch: Sketch = ()
+    for _ in range(_ATTEMPTS):
+        sketch = max(sketch, trimmed(_free(narrowed, style, random)), key=len)
+        if len(sketch) == style.inner + style.boundary:
+            break
+    if "acyclic" in family.shape:
+        inner = inner_count(family, sketch)
+        order = [0, *random.sample(range(1, inner), inner - 1), *range(inner, len(sketch))]
+        sketch = reordered(sketch, order)
+    return sketch
+
+
+def _narrowed(family: Family, random: Random) -> Family:
+    """Now and then a part of the family, so that an `assume` of that shape is met."""
+    options = []
+    if not is_recurrent(family):
+        options.append(replace(family, shape=family.shape | {"acyclic"}))
+    if not family.shape & {"acyclic", "boundary_only"}:
+        options.append(replace(family, shape=family.shape | {"communicating"}))
+        if min(family.states, family.actions, family.max_reward) >= 2:
+            options.append(replace(family, shape=family.shape | {"distracting"}))
+    if may_end(family) and family.states > MAX_BOUNDARY:
+        shape = family.shape | {"boundary_only"}
+        options.append(replace(family, states=family.states - MAX_BOUNDARY, shape=shape))
+    return next((option for option in options if random.random() < _NARROWER), family)
+
+
+def _style(family: Family, random: Random) -> _Style:
+    def mostly(most: int, least: int) -> int:
+        return most if random.random() < 0.75 else random.randint(least, most)
+
+    inner = mostly(family.states, 2 if "distracting" in family.shape else 1)
+    boundary = 0
+    if "boundary_only" in family.shape:
+        boundary = mostly(MAX_BOUNDARY, int("acyclic" in family.shape))
+    is_unpaid = bool(family.shape & {"boundary_only", "distracting"})
+    return _Style(
+        inner,
+        boundary,
+        widest=random.choice([1, 2, 2, 2, 2, 2, 3, inner + boundary]),
+        choice=random.choice([0.5, 1, 1]),
+        ending=random.choice([0, 0.1, 0.3]) if may_end(family) else 0,
+        paying=0 if is_unpaid else random.choice([0.3, 0.6, 1]),
+        top_reward=mostly(family.max_reward, min(1, family.max_reward)),
+    )
+
+
+def _free(family: Family, style: _Style, random: Random) -> Sketch:
+    """A sketch of the style, some of whose states may be out of reach."""
+    count, whole = style.inner + style.boundary, whole_weight(family)
+
+    def move(state: int) -> Move:
+        reward = random.randint(0, style.top_reward) if random.random() < style.paying else 0
+        targets = range(state + 1 if "acyclic" in family.shape else 0, count)
+        if not targets or random.random() < style.ending:
+            return reward, ()
+        return reward, _outcomes(targets, whole, style.widest, random)
+
+    def offered() -> int:
+        is_full = random.random() < style.choice
+        return family.actions if is_full else random.randint(1, family.actions)
+
+    inner = [tuple(move(state) for _ in range(offered())) for state in range(style.inner)]
+    return (*inner, *(((random.randint(0, style.top_reward), ()),) for _ in range(style.boundary)))
+
+
+def _outcomes(targets: range, whole: int, widest: int, random: Random) -> Outcomes:
+    width = random.randint(1, min(widest, len(targets), whole))
+    if width == 1:
+        return ((random.choice(targets), whole),)
+    cuts = [0, *sorted(random.sample(range(1, whole), width - 1)), whole]
+    weights = (upper - lower for lower, upper in pairwise(cuts))
+    return tuple(sorted(zip(random.sample(targets, width), weights, strict=True)))
+
+
+def _communicating(family: Family, style: _Style, random: Random) -> Sketch:
+    for _ in range(_ATTEMPTS):
+        if is_communicating(sketch := _free(family, style, random)):
+            return sketch
+    # Chance gave no way round, so one outcome of each state is bent into a cycle through them all.
+    cycle = random.sample(range(style.inner), style.inner)
+    for state, following in pairwise([*cycle, cycle[0]]):
+        action = random.randrange(len(sketch[state]))
+        reward, ((_, weight), *rest) = sketch[state][action]
+        bent = outcomes_of([(following, weight), *rest])
+        sketch = with_move(sketch, state, action, (reward, bent))
+    return sketch
+
+
+def _distracting(family: Family, style: _Style, random: Random) -> Sketch:
+    """A communicating model, with the rewards on loops at the ends of a diameter."""
+    small, large = sorted(random.sample(range(1, max(2, style.top_reward) + 1), 2))
+    for attempt in range(_ATTEMPTS):
+        # A loop changes no least hitting time, so the last attempt, with room for one, succeeds.
+        room = replace(family, actions=family.actions - (attempt == _ATTEMPTS - 1))
+        sketch = _communicating(room, replace(style, choice=style.choice / 2), random)
+        for _ in range(2):
+            low, high = random.choice(farthest_pairs(family, sketch))
+            before = sketch
+            for state, reward in ((low, small), (high, large)):
+                sketch = _with_loop(family, sketch, state, reward, random)
+            if all(_leaving(sketch, s) == _leaving(before, s) for s in (low, high)):
+                return sketch
+            sketch = tuple(tuple((0, outcomes) for _, outcomes in moves) for moves in sketch)
+            if not is_communicating(sketch):
+                break
+    raise AssertionError("the last attempt leaves room for both loops")
+
+
+def _leaving(sketch: Sketch, state: int) -> list[Outcomes]:
+    return [row for _, row in sketch[state] if len(row) > 1 or row[0][0] != state]
+
+
+def _with_loop(family: Family, sketch: Sketch, state: int, reward: int, random: Random) -> Sketch:
+    """The reward on a loop that is there, or on a new one, or on one in another action's place."""
+    moves, loop = list(sketch[state]), ((state, whole_weight(family)),)
+    if (0, loop) in moves:
+        moves.remove((0, loop))
+    elif len(moves) == family.actions:
+        del moves[random.randrange(len(moves))]
+    moves.insert(random.randint(0, len(moves)), (reward, loop))
+    return with_moves(sketch, state, moves)

@@ -1,0 +1,140 @@
+"""Making a counterexample smaller: fewer states, then actions, then denominators and rewards."""
+
+from collections.abc import Callable, Iterator
+from itertools import permutations
+
+from exactspe.claims.case import Family
+from exactspe.search.family import holds, whole_weight
+from exactspe.search.sketch import (
+    Move,
+    Outcomes,
+    Sketch,
+    common_denominator,
+    outcomes_of,
+    size,
+    trimmed,
+    with_move,
+    with_moves,
+)
+
+_MAX_TRIALS = 3000
+_SMALL = 12
+
+
+def shrink(family: Family, sketch: Sketch, refutes: Callable[[Sketch], bool]) -> Iterator[Sketch]:
+    """Ever smaller models of the family that still refute the claim."""
+    tried = {sketch}
+    while True:
+        bound = size(sketch)
+        for candidate in _neighbours(family, sketch):
+            if candidate in tried or size(candidate) >= bound or not holds(family, candidate):
+                continue
+            if len(tried) > _MAX_TRIALS:
+                return
+            tried.add(candidate)
+            if refutes(candidate):
+                yield (sketch := candidate)
+                break
+        else:
+            return
+
+
+def _neighbours(family: Family, sketch: Sketch) -> Iterator[Sketch]:
+    whole = whole_weight(family)
+    structural = [*_fewer_states(sketch), *_fewer_actions(sketch), *_fewer_outcomes(sketch)]
+    simpler = sorted(map(trimmed, structural), key=size)
+    yield from simpler
+    yield from _coarser(sketch, whole)
+    yield from _poorer(sketch)
+    # Dropping a part shifts the values, and one other number can often shift them back.
+    for candidate in [*simpler, *_coarser(sketch, whole)]:
+        if size(candidate)[:3] < size(sketch)[:3]:
+            yield from _retuned(candidate, family)
+
+
+def _places(sketch: Sketch) -> Iterator[tuple[int, int, Move]]:
+    return ((s, a, move) for s, moves in enumerate(sketch) for a, move in enumerate(moves))
+
+
+def _mapped(sketch: Sketch, change: Callable[[int, Outcomes], Move]) -> Sketch:
+    return tuple(tuple(change(*move) for move in moves) for moves in sketch)
+
+
+def _fewer_states(sketch: Sketch) -> Iterator[Sketch]:
+    def merged(old: int, new: int) -> Sketch:
+        return _mapped(
+            sketch, lambda r, row: (r, outcomes_of((new if s == old else s, w) for s, w in row))
+        )
+
+    yield from (trimmed(sketch, start) for start in range(1, len(sketch)))
+    for old, new in permutations(range(len(sketch)), 2):
+        yield trimmed(merged(old, new), new if old == 0 else 0)
+
+
+def _fewer_actions(sketch: Sketch) -> Iterator[Sketch]:
+    for state, action, _ in _places(sketch):
+        if len(moves := sketch[state]) > 1:
+            yield with_moves(sketch, state, (*moves[:action], *moves[action + 1 :]))
+            yield with_moves(sketch, state, [moves[action]])
+
+
+def _fewer_outcomes(sketch: Sketch) -> Iterator[Sketch]:
+    for state, action, (reward, row) in _places(sketch):
+        yield with_move(sketch, state, action, (reward, ()))
+        for (old, weight), (new, _) in permutations(row, 2):
+            moved = outcomes_of([*row, (old, -weight), (new, weight)])
+            yield with_move(sketch, state, action, (reward, tuple(o for o in moved if o[1])))
+
+
+def _coarser(sketch: Sketch, whole: int) -> Iterator[Sketch]:
+    """All the probabilities rounded, to each smaller denominator that the family allows."""
+    current = common_denominator(sketch)
+    small = range(1, min(current, 100))
+    for denominator in sorted({*small, *(current // d for d in small[1:])}):
+        if whole % denominator == 0:
+            for lean in (1, 0, 2):
+                yield trimmed(_rounded(sketch, whole // denominator, lean))
+
+
+def _rounded(sketch: Sketch, step: int, lean: int) -> Sketch:
+    """Running totals rounded to multiples of the step: down, to the nearest, or up, by `lean`."""
+
+    def change(reward: int, row: Outcomes) -> Move:
+        total, given, pairs = lean * (step - 1) // 2, 0, []
+        for target, weight in row:
+            total += weight
+            pairs.append((target, total // step * step - given))
+            given += pairs[-1][1]
+        return reward, outcomes_of(pairs)
+
+    return _mapped(sketch, change)
+
+
+def _poorer(sketch: Sketch) -> Iterator[Sketch]:
+    top = max(reward for _, _, (reward, _) in _places(sketch))
+
+    def scaled(new: int) -> Sketch:
+        return _mapped(sketch, lambda reward, row: ((2 * reward * new + top) // (2 * top), row))
+
+    yield from map(scaled, _below(top))
+    yield _mapped(sketch, lambda reward, row: (max(0, reward - 1), row))
+    for state, action, (reward, row) in _places(sketch):
+        for less in _below(reward):
+            yield with_move(sketch, state, action, (less, row))
+
+
+def _below(number: int) -> list[int]:
+    """The small numbers, and ever shorter steps down from this one."""
+    steps = (number - (number >> shift) for shift in range(number.bit_length()))
+    return sorted({*range(min(number, _SMALL)), *steps})
+
+
+def _retuned(sketch: Sketch, family: Family) -> Iterator[Sketch]:
+    step = whole_weight(family) // common_denominator(sketch)
+    for state, action, (reward, row) in _places(sketch):
+        for other in range(min(family.max_reward, _SMALL) + 1):
+            yield with_move(sketch, state, action, (other, row))
+        for (old, weight), (new, _) in permutations(row, 2):
+            if weight > step:
+                moved = outcomes_of([*row, (old, -step), (new, step)])
+                yield with_move(sketch, state, action, (reward, moved))

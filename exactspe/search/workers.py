@@ -1,0 +1,90 @@
+"""Running tasks on other processes or on a Dask cluster, with their results in order."""
+
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import takewhile
+from typing import TypeVar
+
+from exactspe.errors import InputError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 10
+_SECONDS_ALONE = 0.3
+_SECONDS_WORTH_SHARING = 2.0
+
+
+def is_worth_sharing(began: float, done: int, total: int) -> bool:
+    """Whether, at the pace since `began`, the tasks left would repay the start of workers."""
+    spent = time.perf_counter() - began
+    return spent > _SECONDS_ALONE and spent * (total - done) > _SECONDS_WORTH_SHARING * done
+
+
+def worker_count(jobs: int | None) -> int:
+    if jobs is not None:
+        return jobs
+    import joblib
+
+    return int(joblib.cpu_count())
+
+
+def in_order(
+    function: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    jobs: int,
+    scheduler: str | None = None,
+) -> Generator[Result, None, None]:
+    """The results, in the tasks' order. Closing the generator abandons the tasks that are left."""
+    import joblib
+
+    with ExitStack() as stack:
+        if scheduler is not None:
+            jobs = stack.enter_context(_cluster(scheduler))
+        closed = threading.Event()
+        wanted = takewhile(lambda _: not closed.is_set(), tasks)
+        parallel = joblib.Parallel(jobs, return_as="generator", batch_size=1)
+        with _deaf_to_interrupts():
+            results = parallel(map(joblib.delayed(function), wanted))
+        try:
+            for result in results:  # noqa: UP028  (`yield from` would close it, with a warning)
+                yield result
+        finally:
+            closed.set()
+            with warnings.catch_warnings(action="ignore"):
+                results.close()
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers that start in the block inherit this, so Ctrl-C reaches only their parent."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[int]:
+    """Send joblib's tasks to the cluster, and give the number of tasks to keep it busy with."""
+    import joblib
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install '.[dask]' in the checkout") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client, joblib.parallel_config(backend="dask"):
+        # Given one job, joblib would run the tasks here.
+        yield max(2, sum(client.nthreads().values()))  # type: ignore[no-untyped-call]
