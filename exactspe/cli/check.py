@@ -24,7 +24,7 @@ from exactspe.cli.shared import (
 from exactspe.cli.verdicts import Shown, overall_exit_code, show, summary
 from exactspe.errors import InputError
 from exactspe.search.counterexample import save_counterexample
-from exactspe.search.workers import in_order, is_worth_sharing, worker_count
+from exactspe.search.workers import check_cluster, in_order, is_worth_sharing, worker_count
 
 _INTERRUPTED = 130
 
@@ -86,6 +86,8 @@ def check(
     Exits 2 if any input is bad; else 1 if a claim got a wrong verdict; else 3 if one is undecided
     and was not expected to be; else 0. After Ctrl-C, it shows what was found and exits 130.
     """
+    if scheduler is not None:
+        check_cluster(scheduler)
     options = Options(engine, max_work, tries=tries, seed=seed, jobs=jobs, scheduler=scheduler)
     results: list[CaseResult] = []
     shown: list[Shown] = []

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
+from flint import fmpq
+
 from exactspe.budget import limited
 from exactspe.checkers.context import Engine
 from exactspe.claims.case import Case, Claim, Family, ModelSource
@@ -17,8 +19,10 @@ from exactspe.claims.syntax import Expression, parse
 from exactspe.claims.world import World
 from exactspe.errors import InputError, LimitReached, Undecided, located, unless_undecided
 from exactspe.model.mdp import listed
+from exactspe.search.close_calls import DELAYS, UNIT
 from exactspe.search.family import labels_of, model_of
 from exactspe.search.listing import Symmetry
+from exactspe.search.sampling import sample
 from exactspe.search.sketch import Sketch
 
 MODELS_PER_LIMIT = 30
@@ -84,6 +88,24 @@ class Conjecture:
     def world(self, sketch: Sketch) -> World:
         source = ModelSource.fixed(model_of(self.family, sketch))
         return World(replace(self.case, model=source, family=None), self.engine)
+
+    def draw(self, index: int, part: Family | None = None) -> Sketch:
+        """A model of the family, or of a part of it, by its place in the seed's sequence."""
+        return sample(part or self.family, self.family.seed, index, self._phi)
+
+    @cached_property
+    def _phi(self) -> list[int] | None:
+        """The claim's discount, in the fixed point of `close_calls`, if it has one plain one."""
+        try:
+            with limited(1):
+                discount = World(self.case).under(self.claim.discount).discount
+                weights = [discount.weight(delay) for delay in range(DELAYS)]
+        except (InputError, Undecided):
+            return None
+        rational = [weight for weight in weights if isinstance(weight, fmpq)]
+        if len(rational) < DELAYS or not (top := max(rational)):
+            return None
+        return [int((weight / top * UNIT).floor()) for weight in rational]
 
     def _applies(self, world: World) -> bool:
         """Whether the claim says anything here: the assumption holds somewhere in its ranges."""

@@ -19,6 +19,7 @@ from exactspe.search.sketch import Move, Outcomes, Sketch, outcomes_of, reordere
 # Most candidates are unreachable or renamings, and dropping one is far cheaper than deciding one.
 _CANDIDATES_PER_TRY = 50
 _MAX_COUNTED = 10**6
+_MAX_CHOICES_AT_A_STATE = 10**6
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Symmetry:
 def count_within(family: Family, symmetry: Symmetry, tries: int) -> int | None:
     """A bound on the number of models, if that is cheaply shown to be at most `tries`."""
     candidates = _candidate_count(family, symmetry)
-    if candidates <= tries:
+    if candidates is None or candidates <= tries:
         return candidates
     if candidates > min(_CANDIDATES_PER_TRY * tries, _MAX_COUNTED):
         return None
@@ -97,19 +98,24 @@ def _distributions(targets: range, whole: int) -> Iterator[Outcomes]:
                 yield outcomes_of([(targets[0], weight), *rest])
 
 
-def _candidate_count(family: Family, symmetry: Symmetry) -> int:
-    """An upper bound on the number of sketches that `every_model` looks at."""
+def _candidate_count(family: Family, symmetry: Symmetry) -> int | None:
+    """A bound on the sketches that `every_model` looks at. None if its lists would be too long."""
     total = 0
     for inner, boundary in _sizes(family):
         count: int = (family.max_reward + 1) ** boundary
+        if boundary and family.max_reward > _MAX_CHOICES_AT_A_STATE:
+            return None
         for state in range(inner):
             width = len(_targets(family, symmetry, state, inner + boundary))
             rows = comb(whole_weight(family) + width - 1, width - 1) if width else 0
             moves = (rows + may_end(family)) * _reward_count(family)
-            count *= sum(
+            choices = sum(
                 comb(moves + length - 1, length) if symmetry.actions else moves**length
                 for length in range(1, family.actions + 1)
             )
+            if choices > _MAX_CHOICES_AT_A_STATE:
+                return None
+            count *= choices
         if "distracting" in family.shape:
             loops = 1 if symmetry.actions else family.actions - 1
             count *= inner * (inner - 1) * loops**2 * comb(family.max_reward, 2)

@@ -1,15 +1,17 @@
 """Drawing models of a family at random.
 
-The draw is far from uniform, on purpose. Counterexamples are mostly sparse, or have ties, or lie in
-a narrower class such as the acyclic models, and a uniform draw would hardly ever meet one. So each
-model first draws a style. Every model of the family can still be drawn.
+The draw is far from uniform, on purpose. Counterexamples are mostly sparse, or have close calls, or
+lie in a narrower class such as the acyclic models, and a uniform draw would hardly ever meet one.
+So each model first draws a style. Every model of the family can still be drawn.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from random import Random
 
 from exactspe.claims.case import Family
+from exactspe.search.close_calls import with_close_call
 from exactspe.search.family import (
     MAX_BOUNDARY,
     farthest_pairs,
@@ -32,6 +34,9 @@ from exactspe.search.sketch import (
 
 _ATTEMPTS = 8
 _NARROWER = 0.1
+_CLOSE_CALLS = 0.5
+_CLOSE_CALL_DRAWS = 4
+_CLOSE_ENOUGH = 0.01
 
 
 @dataclass(frozen=True)
@@ -47,24 +52,48 @@ class _Style:
     top_reward: int
 
 
-def sample(family: Family, seed: int, index: int) -> Sketch:
-    """Model number `index` of the seed's sequence. It does not depend on those before it."""
+def sample(family: Family, seed: int, index: int, phi: Sequence[int] | None = None) -> Sketch:
+    """Model number `index` of the seed's sequence. It does not depend on those before it.
+
+    `phi` is the discount under which to seek close calls.
+    """
     random = Random(f"{seed} {index}")
     narrowed = _narrowed(family, random)
     style = _style(narrowed, random)
     if "distracting" in narrowed.shape:
         return _distracting(narrowed, style, random)
-    if is_recurrent(narrowed):
-        return _communicating(narrowed, style, random)
-    sketch: Sketch = ()
-    for _ in range(_ATTEMPTS):
-        sketch = max(sketch, trimmed(_free(narrowed, style, random)), key=len)
-        if len(sketch) == style.inner + style.boundary:
-            break
+    if min(family.actions - 1, family.max_reward) and random.random() < _CLOSE_CALLS:
+        sketch = _closest_call(narrowed, style, phi, random)
+    else:
+        sketch = _connected(narrowed, style, random)
     if "acyclic" in family.shape:
         inner = inner_count(family, sketch)
         order = [0, *random.sample(range(1, inner), inner - 1), *range(inner, len(sketch))]
         sketch = reordered(sketch, order)
+    return sketch
+
+
+def _closest_call(
+    family: Family, style: _Style, phi: Sequence[int] | None, random: Random
+) -> Sketch:
+    style = replace(style, choice=1, boundary=style.boundary and MAX_BOUNDARY)
+    drawn = []
+    for _ in range(_CLOSE_CALL_DRAWS):
+        sketch = _connected(family, style, random)
+        drawn.append(with_close_call(sketch, whole_weight(family), family.max_reward, phi, random))
+        if drawn[-1][0] < _CLOSE_ENOUGH:
+            break
+    return min(drawn, key=lambda pair: pair[0])[1]
+
+
+def _connected(family: Family, style: _Style, random: Random) -> Sketch:
+    if is_recurrent(family):
+        return _communicating(family, style, random)
+    sketch: Sketch = ()
+    for _ in range(_ATTEMPTS):
+        sketch = max(sketch, trimmed(_free(family, style, random)), key=len)
+        if len(sketch) == style.inner + style.boundary:
+            break
     return sketch
 
 
@@ -95,7 +124,7 @@ def _style(family: Family, random: Random) -> _Style:
     return _Style(
         inner,
         boundary,
-        widest=random.choice([1, 2, 2, 2, 2, 2, 3, inner + boundary]),
+        widest=random.choice([1, 2, 2, 2, 2, 3, 3, inner + boundary]),
         choice=random.choice([0.5, 1, 1]),
         ending=random.choice([0, 0.1, 0.3]) if may_end(family) else 0,
         paying=0 if is_unpaid else random.choice([0.3, 0.6, 1]),

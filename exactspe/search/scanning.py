@@ -14,7 +14,6 @@ from itertools import islice
 from exactspe.budget import Progress
 from exactspe.search.conjecture import Conjecture, Outcome, Trial
 from exactspe.search.listing import count_within, every_model
-from exactspe.search.sampling import sample
 from exactspe.search.sketch import Sketch
 from exactspe.search.workers import in_order, is_worth_sharing, worker_count
 
@@ -34,7 +33,6 @@ class Scan:
 
     conjecture: Conjecture
     tries: int
-    seed: int
     is_listed: bool = False
     is_finished: bool = False
     tried: int = 0
@@ -88,7 +86,7 @@ class Scan:
     def _trials(
         self, candidates: Iterator[Candidate], total: int, jobs: int | None, scheduler: str | None
     ) -> Generator[tuple[Trial, Sketch | None], None, None]:
-        run = partial(_run_batch, self.conjecture, self.seed, self.patience)
+        run = partial(_run_batch, self.conjecture, self.patience)
         length = _CLUSTER_BATCH
         if scheduler is None:
             began = time.perf_counter()
@@ -107,13 +105,13 @@ class Scan:
 
 
 def _run_batch(
-    conjecture: Conjecture, seed: int, patience: int, batch: Sequence[Candidate]
+    conjecture: Conjecture, patience: int, batch: Sequence[Candidate]
 ) -> list[tuple[Trial, Sketch | None]]:
     """The trials, up to one that is sure to end the search. A model that ends it comes along."""
     results: list[tuple[Trial, Sketch | None]] = []
     with _ONE_AT_A_TIME:
         for one in batch:
-            sketch = sample(conjecture.family, seed, one) if isinstance(one, int) else one
+            sketch = conjecture.draw(one) if isinstance(one, int) else one
             trial = conjecture.trial(sketch)
             is_last = trial.outcome in (Outcome.REFUTES, Outcome.BAD_INPUT)
             results.append((trial, sketch if is_last else None))

@@ -1,10 +1,12 @@
 """Making a counterexample smaller: fewer states, then actions, then denominators and rewards."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import permutations
 
 from exactspe.claims.case import Family
-from exactspe.search.family import holds, whole_weight
+from exactspe.search.conjecture import Conjecture, Outcome
+from exactspe.search.family import holds, inner_count, whole_weight
 from exactspe.search.sketch import (
     Move,
     Outcomes,
@@ -18,38 +20,64 @@ from exactspe.search.sketch import (
 )
 
 _MAX_TRIALS = 3000
+_COST_OF_A_LIMIT = 300
+_FRESH_DRAWS = 150
 _SMALL = 12
 
 
-def shrink(family: Family, sketch: Sketch, refutes: Callable[[Sketch], bool]) -> Iterator[Sketch]:
-    """Ever smaller models of the family that still refute the claim."""
-    tried = {sketch}
+def shrink(conjecture: Conjecture, sketch: Sketch) -> Iterator[Sketch]:
+    """Ever smaller models of the family that meet the assumption and still refute the claim."""
+    tried, effort = {sketch}, 0
     while True:
         bound = size(sketch)
-        for candidate in _neighbours(family, sketch):
-            if candidate in tried or size(candidate) >= bound or not holds(family, candidate):
+        for candidate in _candidates(conjecture, sketch):
+            if candidate in tried or size(candidate) >= bound:
                 continue
-            if len(tried) > _MAX_TRIALS:
+            if effort > _MAX_TRIALS:
                 return
             tried.add(candidate)
-            if refutes(candidate):
+            effort += 1
+            if not holds(conjecture.family, candidate):
+                continue
+            outcome = conjecture.trial(candidate).outcome
+            effort += _COST_OF_A_LIMIT * (outcome is Outcome.TOO_HARD)
+            if outcome is Outcome.REFUTES:
                 yield (sketch := candidate)
                 break
         else:
             return
 
 
-def _neighbours(family: Family, sketch: Sketch) -> Iterator[Sketch]:
-    whole = whole_weight(family)
-    structural = [*_fewer_states(sketch), *_fewer_actions(sketch), *_fewer_outcomes(sketch)]
-    simpler = sorted(map(trimmed, structural), key=size)
-    yield from simpler
-    yield from _coarser(sketch, whole)
+def _candidates(conjecture: Conjecture, sketch: Sketch) -> Iterator[Sketch]:
+    """The boldest and cheapest changes come first."""
+    family, near = conjecture.family, []
+    for change in (_fewer_states, _fewer_actions, _fewer_outcomes):
+        near += (changed := sorted(map(trimmed, change(sketch)), key=size))
+        yield from changed
+    near += (changed := list(_coarser(sketch, whole_weight(family))))
+    yield from changed
     yield from _poorer(sketch)
+    yield from _drawn_afresh(conjecture, sketch)
     # Dropping a part shifts the values, and one other number can often shift them back.
-    for candidate in [*simpler, *_coarser(sketch, whole)]:
+    for candidate in near:
         if size(candidate)[:3] < size(sketch)[:3]:
             yield from _retuned(candidate, family)
+
+
+def _drawn_afresh(conjecture: Conjecture, sketch: Sketch) -> Iterator[Sketch]:
+    """Models with fewer states or a smaller denominator, which no small change may lead to."""
+    family, fewest = conjecture.family, 1 + ("distracting" in conjecture.family.shape)
+    whole, inner = whole_weight(family), inner_count(family, sketch)
+    smaller = [d for d in range(1, min(common_denominator(sketch), _SMALL)) if whole % d == 0]
+    parts = [replace(family, states=inner - 1, denominator=whole)] * (inner > fewest)
+    parts += [replace(family, states=inner, denominator=d) for d in smaller[-1:]]
+    for part in parts:
+        for index in range(_FRESH_DRAWS):
+            yield _reweighed(conjecture.draw(index, part), whole // part.denominator)
+
+
+def _reweighed(sketch: Sketch, factor: int) -> Sketch:
+    return _mapped(sketch, lambda reward, row: (reward, tuple((s, w * factor) for s, w in row)))
 
 
 def _places(sketch: Sketch) -> Iterator[tuple[int, int, Move]]:

@@ -16,7 +16,7 @@ from exactspe.search.scanning import Scan
 from exactspe.search.shrinking import shrink
 from exactspe.search.sketch import Sketch
 
-DEFAULT_TRIES = 3000
+DEFAULT_TRIES = 2000
 
 
 class SearchInterrupted(KeyboardInterrupt):
@@ -34,17 +34,14 @@ def search(
     progress: Progress | None = None,
 ) -> ClaimResult:
     """Look for a counterexample, and shrink it. Raises `InputError` for a bad claim."""
-    family = conjecture.family
-    scan = Scan(conjecture, family.tries or DEFAULT_TRIES, family.seed)
+    scan = Scan(conjecture, conjecture.family.tries or DEFAULT_TRIES)
     smallest = None
     try:
         scan.run(jobs, scheduler, progress)
         if (smallest := _counterexample(scan)) is not None:
             if progress is not None:
                 progress(f"line {conjecture.claim.line}: shrinking a counterexample", 1)
-            for smaller in shrink(
-                family, smallest, lambda s: conjecture.trial(s).outcome is Outcome.REFUTES
-            ):
+            for smaller in shrink(conjecture, smallest):
                 smallest = smaller
         return _result(scan, smallest)
     except KeyboardInterrupt:
@@ -73,7 +70,7 @@ def _result(scan: Scan, sketch: Sketch | None, *, is_interrupted: bool = False) 
         "met_assumption": scan.met,
         "undecided": scan.undecided,
         "exhausted": scan.is_exhaustive,
-        "seed": None if scan.is_listed else scan.seed,
+        "seed": None if scan.is_listed else scan.conjecture.family.seed,
     }
     result = ClaimResult(scan.conjecture.claim, Verdict.UNDECIDED, details={"search": counts})
     if sketch is not None:
@@ -107,7 +104,7 @@ def _refuted(conjecture: Conjecture, sketch: Sketch, result: ClaimResult, how: s
 
 def _effort(scan: Scan) -> str:
     conjecture = scan.conjecture
-    drawn = "" if scan.is_listed else f" drawn from seed {scan.seed}"
+    drawn = "" if scan.is_listed else f" drawn from seed {conjecture.family.seed}"
     needed = sorted(conjecture.needed_labels - {"s0", "a0"})
     having = f", which includes having {listed(needed)}" if needed else ""
     return (

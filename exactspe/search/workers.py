@@ -6,6 +6,7 @@ import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from itertools import takewhile
 from typing import TypeVar
 
@@ -14,7 +15,7 @@ from exactspe.errors import InputError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS = 5
 _SECONDS_ALONE = 0.3
 _SECONDS_WORTH_SHARING = 2.0
 
@@ -72,19 +73,36 @@ def _deaf_to_interrupts() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
+def check_cluster(address: str) -> None:
+    """Raise `InputError` unless the cluster can run a search."""
+    with _cluster(address):
+        pass
+
+
 @contextmanager
 def _cluster(address: str) -> Iterator[int]:
     """Send joblib's tasks to the cluster, and give the number of tasks to keep it busy with."""
+    from importlib.metadata import PackageNotFoundError, version
+
     import joblib
 
     try:
-        from distributed import Client
+        connect = import_module("distributed").Client
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install '.[dask]' in the checkout") from None
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
+        client = connect(address, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError, TypeError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client, joblib.parallel_config(backend="dask"):
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+            versions = set(client.run(version, "exactspe").values())
+        except TimeoutError:
+            raise InputError(f"the Dask scheduler at {address} has no workers") from None
+        except PackageNotFoundError:
+            versions = set()
+        if versions != {ours := version("exactspe")}:
+            raise InputError(f"every worker of {address} needs exactspe {ours} installed")
         # Given one job, joblib would run the tasks here.
-        yield max(2, sum(client.nthreads().values()))  # type: ignore[no-untyped-call]
+        yield max(2, sum(client.nthreads().values()))
