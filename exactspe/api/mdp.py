@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from numbers import Real as PythonReal
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 from exactspe import checking
 from exactspe.api.answers import Result, plain, result_of
@@ -16,22 +19,31 @@ from exactspe.budget import DEFAULT_MAX_WORK, limited
 from exactspe.claims.case import Case, Claim, ModelSource, PolicySource
 from exactspe.claims.deciding import validate
 from exactspe.claims.evaluator import Evaluator
+from exactspe.claims.judging import validate_case
 from exactspe.claims.limits import NoLimit
 from exactspe.claims.results import ClaimResult
-from exactspe.claims.syntax import parse
+from exactspe.claims.syntax import Expression, parse
 from exactspe.claims.world import World
 from exactspe.errors import InputError
-from exactspe.formats import python_models
-from exactspe.formats.python_models import Imported
+from exactspe.formats import environments, python_models
+from exactspe.formats.case_file import read_case
+from exactspe.formats.outcomes import Imported, ImportOptions
+from exactspe.formats.python_numbers import PythonNumbers
 from exactspe.numbers.printing import exact_text
 
 if TYPE_CHECKING:
     import networkx as nx
     from sympy import Expr
 
+Discounting: TypeAlias = Under | float | Fraction
+
 
 class MDP(Checks):
     """A finite Markov decision process, with the checks of the claim language as its methods.
+
+    A float becomes the simplest fraction within rounding error, or within `tolerance`. `normalize`
+    lets a row of floats that then misses 1 by no more than that be made to sum to 1. `notes` has
+    every change. A number given as `discount` is the factor of an exponential one.
 
     >>> lottery = MDP({"s": {"wait": {"reward": 1, "to": {"s": "1/2", "end": "1/2"}}}, "end": {}})
     >>> lottery.V({}, under="hyperbolic(1)")
@@ -39,25 +51,101 @@ class MDP(Checks):
     """
 
     def __init__(
-        self, states: Mapping[Any, Any], *, start: object = None, discount: Under = None
+        self,
+        states: Mapping[Any, Any],
+        *,
+        start: object = None,
+        discount: Discounting = None,
+        tolerance: NumberLike | None = None,
+        normalize: bool = False,
     ) -> None:
-        self._adopt(python_models.from_mapping(states, start), discount)
+        read = partial(python_models.from_mapping, states, start)
+        self._adopt(read, discount, tolerance, normalize)
 
     @classmethod
     def from_networkx(
-        cls, graph: nx.DiGraph[Any], *, start: object = None, discount: Under = None
+        cls,
+        graph: nx.DiGraph[Any],
+        *,
+        start: object = None,
+        discount: Discounting = None,
+        tolerance: NumberLike | None = None,
+        normalize: bool = False,
     ) -> Self:
         """From a directed graph with one edge for each outcome, as `to_networkx` returns."""
-        return cls._imported(python_models.from_networkx(graph, start), discount)
+        read = partial(python_models.from_networkx, graph, start)
+        return cls.__new__(cls)._adopt(read, discount, tolerance, normalize)
 
     @classmethod
-    def from_file(cls, path: str | PathLike[str], *, discount: Under = None) -> Self:
-        """From a case file, with its discount, its parameters, and its policies by name."""
-        world = checking.open_case(Path(path))
-        if not world.has_model:
+    def from_arrays(
+        cls,
+        transitions: Any,
+        rewards: Any,
+        *,
+        start: object = None,
+        discount: Discounting = None,
+        tolerance: NumberLike | None = None,
+        normalize: bool = False,
+    ) -> Self:
+        """From pymdptoolbox's shapes: (A, S, S), with rewards (S,), (S, A) or (A, S, S)."""
+        from exactspe.formats import arrays
+
+        read = partial(arrays.from_arrays, transitions, rewards, start)
+        return cls.__new__(cls)._adopt(read, discount, tolerance, normalize)
+
+    @classmethod
+    def from_quantecon(
+        cls,
+        ddp: Any,
+        *,
+        start: object = None,
+        discount: Discounting = None,
+        tolerance: NumberLike | None = None,
+        normalize: bool = False,
+    ) -> Self:
+        """From a `DiscreteDP` in either form. The discount is its `beta`, unless one is given."""
+        from exactspe.formats import arrays
+
+        read = partial(arrays.from_quantecon, ddp, start)
+        discount = getattr(ddp, "beta", None) if discount is None else discount
+        return cls.__new__(cls)._adopt(read, discount, tolerance, normalize)
+
+    @classmethod
+    def from_gymnasium(
+        cls,
+        env: Any,
+        *,
+        start: object = None,
+        discount: Discounting = None,
+        tolerance: NumberLike | None = None,
+        normalize: bool = False,
+    ) -> Self:
+        """From a tabular environment, as `gymnasium.make` returns it, with its start."""
+        if isinstance(env, str):
+            raise InputError(f"pass the environment itself: gymnasium.make({env!r})")
+        read = partial(environments.from_gymnasium, env, start)
+        return cls.__new__(cls)._adopt(read, discount, tolerance, normalize)
+
+    @classmethod
+    def from_file(
+        cls,
+        path: str | PathLike[str],
+        *,
+        discount: Discounting = None,
+        tolerance: NumberLike | None = None,
+        reward_model: str | None = None,
+    ) -> Self:
+        """From a .csv or .drn file, or a case file with its discount, parameters and policies."""
+        slack = None if tolerance is None else PythonNumbers().exact(tolerance)
+        case = read_case(Path(path), ImportOptions(slack, reward_model))
+        if case.model is None:
             raise InputError("this file has a family, and no one model", file=str(path))
+        world = World(case)
+        validate_case(world)
         mdp = cls.__new__(cls)
-        mdp._bridge = Bridge(world.under(discount_expression(discount)), DEFAULT_MAX_WORK, {}, {})
+        mdp._bridge = Bridge(
+            world.under(_discount(discount, PythonNumbers())), DEFAULT_MAX_WORK, {}, {}
+        )
         return mdp
 
     @property
@@ -142,16 +230,19 @@ class MDP(Checks):
         point = x if isinstance(x, str) else exact_text(number(x))
         return self.evaluate(f"limit(({expression}), {g}, {point})", policies=policies, under=under)
 
-    @classmethod
-    def _imported(cls, imported: Imported, discount: Under) -> Self:
-        mdp = cls.__new__(cls)
-        mdp._adopt(imported, discount)
-        return mdp
-
-    def _adopt(self, imported: Imported, discount: Under) -> None:
-        source = ModelSource.fixed(imported.model)
-        case = Case(source, discount=discount_expression(discount), notes=imported.notes)
+    def _adopt(
+        self,
+        read: Callable[[PythonNumbers], Imported],
+        discount: Discounting,
+        tolerance: NumberLike | None,
+        normalize: bool,
+    ) -> Self:
+        imported, factor = read(PythonNumbers(tolerance, normalize=normalize)), PythonNumbers()
+        expression = _discount(discount, factor)
+        notes = tuple(dict.fromkeys((*imported.notes, *factor.notes)))
+        case = Case(ModelSource.fixed(imported.model), discount=expression, notes=notes)
         self._bridge = Bridge(World(case), DEFAULT_MAX_WORK, imported.states, imported.actions)
+        return self
 
     def _world_with(self, policies: Mapping[str, PolicyLike] | None, under: Under) -> World:
         world = self._bridge.world.under(discount_expression(under))
@@ -169,6 +260,16 @@ def check_file(path: str | PathLike[str]) -> list[Result]:
     if result.errors:
         raise result.errors[0]
     return [_result(claim) for claim in result.claims]
+
+
+def _discount(discount: Discounting, numbers: PythonNumbers) -> Expression | None:
+    """A bare number is the factor of an exponential discount, as other solvers take it."""
+    if not isinstance(discount, PythonReal):
+        return discount_expression(discount)
+    factor = numbers.exact(discount)
+    if not 0 <= factor <= 1:
+        raise InputError(f"a discount factor is between 0 and 1, not {discount}")
+    return parse("undiscounted" if factor == 1 else f"exponential({factor})")
 
 
 def _result(result: ClaimResult) -> Result:

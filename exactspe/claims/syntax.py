@@ -13,12 +13,15 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from exactspe.budget import spend
 from exactspe.errors import InputError, shortened
 from exactspe.numbers.rationals import DECIMAL, read_decimal
 
 MAX_LENGTH = 200_000
 MAX_DEPTH = 200
 
+_STEPS_PER_CHARACTER = 50
+_TOO_DEEP = f"an expression passes the limit of {MAX_DEPTH} levels"
 _KEYWORDS = frozenset({"and", "or", "not", "in", "for", "if", "else"})
 _PASTED = str.maketrans(
     {
@@ -42,11 +45,11 @@ _PASTED = str.maketrans(
 )
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _FRACTIONS = "¼½¾⅐-⅞"
-_QUOTED = re.compile(r"""('[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”)""")
+_QUOTED = re.compile(r"""('[^']*'|"[^"]*"|‘[^‘’]*’|“[^“”]*”)""")
 _LETTER = rf"(?![{_SUPERSCRIPTS}{_FRACTIONS}])[\w\u0300-\u036f\u0900-\u0dff]"
 _TOKEN = re.compile(
     rf"""\s*(?:
-        (?P<number>{DECIMAL})(?!{_LETTER}|\.|\s*[{_FRACTIONS}])(?P<percent>\s*%)?
+        (?P<number>(?>{DECIMAL}))(?!{_LETTER}|\.|\s*[{_FRACTIONS}])(?P<percent>\s*%)?
       | (?P<fraction>[{_FRACTIONS}])
       | (?P<raised>[{_SUPERSCRIPTS}]+)
       | (?P<name>(?:{_LETTER})+)
@@ -66,9 +69,12 @@ _NODES = (
 
 @dataclass(frozen=True, eq=False)
 class Expression:
+    """`file` is given where it may not be the file of the case that uses the expression."""
+
     text: str
     tree: ast.expr
     line: int | None = None
+    file: str | None = None
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -83,6 +89,9 @@ def parse(text: str, line: int | None = None) -> Expression:
     >>> source_of(parse("2^3 − 50% ≤ x²").tree)
     '2^3 - 50/100 <= x^2'
     """
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"an expression passes the limit of {MAX_LENGTH} characters", line=line)
+    spend(_STEPS_PER_CHARACTER * len(text), "reading an expression")
     try:
         return Expression(text, _tree(text), line)
     except InputError as error:
@@ -90,7 +99,7 @@ def parse(text: str, line: int | None = None) -> Expression:
 
 
 def is_number(node: ast.Name) -> bool:
-    return node.id[0] in "0123456789." and re.fullmatch(DECIMAL, node.id) is not None
+    return node.id[0] in "0123456789." and re.fullmatch(f"(?>{DECIMAL})", node.id) is not None
 
 
 def is_name(text: str) -> bool:
@@ -106,15 +115,17 @@ def source_of(node: ast.AST) -> str:
 
 @lru_cache(maxsize=4096)
 def _tree(text: str) -> ast.expr:
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"an expression passes the limit of {MAX_LENGTH} characters")
     if not text.strip():
         raise InputError("an expression is missing")
     leaves: list[ast.expr] = []
     skeleton = " ".join(_tokens(text, leaves))
     try:
         tree = ast.parse(skeleton, mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except (RecursionError, MemoryError):
+        raise InputError(_TOO_DEEP) from None
+    except SyntaxError as error:
+        if "too many nested" in error.msg:
+            raise InputError(_TOO_DEEP) from None
         raise InputError(f"cannot read `{shortened(text)}`{_hint(text, skeleton)}") from None
     return _restored(tree, leaves, text, 0)
 
@@ -125,7 +136,7 @@ def _tokens(text: str, leaves: list[ast.expr]) -> list[str]:
         return f"_{len(leaves) - 1}"
 
     def number(digits: str) -> str:
-        read_decimal(digits)
+        spend(read_decimal(digits).height_bits() // 8, "reading large numbers")
         return leaf(ast.Name(digits))
 
     tokens = []
@@ -155,6 +166,8 @@ def _tokens(text: str, leaves: list[ast.expr]) -> list[str]:
 def _stray(character: str) -> str:
     if character in "'\"":
         return "a quotation mark is not closed"
+    if character == ":":
+        return "a claim cannot hold a mapping; name the policy under `policies`"
     return f"{character!r} has no meaning here; quote a label that holds it"
 
 
@@ -171,7 +184,7 @@ def _hint(text: str, skeleton: str) -> str:
 def _restored(node: ast.AST, leaves: list[ast.expr], text: str, depth: int) -> ast.expr:
     """The tree with its placeholders filled in, checked against the whitelist."""
     if depth > MAX_DEPTH:
-        raise InputError(f"an expression passes the limit of {MAX_DEPTH} levels")
+        raise InputError(_TOO_DEEP)
     if isinstance(node, ast.Name):
         return leaves[int(node.id[1:])]
     if not isinstance(node, _NODES) or (isinstance(node, ast.Dict) and node.keys):

@@ -1,20 +1,36 @@
 """Reading a case file."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from os.path import isfile, realpath
 from pathlib import Path
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from exactspe.claims.case import Case, Claim, Family, PolicyEntry, PolicySource, Verdict
+from exactspe.claims.case import (
+    Case,
+    Claim,
+    Family,
+    ModelSource,
+    PolicyEntry,
+    PolicySource,
+    Verdict,
+)
 from exactspe.claims.syntax import Expression, is_name, parse
-from exactspe.errors import InputError, did_you_mean, located
+from exactspe.errors import InputError, did_you_mean, located, shortened
+from exactspe.formats.csv_table import read_csv
+from exactspe.formats.drn_reader import read_drn
+from exactspe.formats.files import read_bytes
 from exactspe.formats.model_section import read_model
+from exactspe.formats.outcomes import ImportOptions
+from exactspe.formats.reading import limited_reading
+from exactspe.formats.yaml_document import compose
 from exactspe.formats.yaml_nodes import (
-    compose,
     entries_of,
     expression_of,
     fields_of,
     is_blank,
+    is_cut_decimal,
     items_of,
     line_of,
     text_of,
@@ -27,27 +43,50 @@ SHAPES = ("boundary_only", "deterministic", "acyclic", "communicating", "distrac
 _KEYS = ("format", "title", "parameters", "model", "family", "discount", "policies", "claims")
 _CLAIM_KEYS = ("claim", "expect", "source", "discount", "for", "assume")
 _FAMILY_DEFAULTS = {"states": 3, "actions": 2, "denominator": 2, "max_reward": 3, "seed": 0}
-_MAX_INCLUDES = 20
+MAX_INCLUDES = 20
+_OTHER_FORMATS = {".csv": read_csv, ".tsv": read_csv, ".drn": read_drn}
 
 
-def read_case(path: Path, including: tuple[Path, ...] = ()) -> Case:
-    """The case in a file. Only its form is checked here; `claims.judging` checks its meaning."""
-    try:
-        data = path.read_bytes()
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(
-            f"cannot read {path}: {cause}", file=None if including else str(path)
-        ) from None
-    return parse_case(data, path, including)
+def read_case(path: Path, options: ImportOptions | None = None) -> Case:
+    """The case in a file. A .csv or .drn file is a case that has only a model.
+
+    Only its form is checked here; `claims.judging` checks its meaning.
+    """
+    with located(file=str(path)):
+        return parse_case(read_bytes(path), path, options)
 
 
-def parse_case(data: bytes, path: Path, including: tuple[Path, ...] = ()) -> Case:
-    def include(relative: str) -> Case:
-        other, chain = path.parent / relative, (*including, path.resolve())
-        if "\0" in relative or other.resolve() in chain or len(chain) > _MAX_INCLUDES:
-            raise InputError(f"{relative} leads back to this file, or through too many others")
-        return read_case(other, chain)
+def parse_case(data: bytes, path: Path, options: ImportOptions | None = None) -> Case:
+    """The case that `path` would hold, if these were its bytes."""
+    with located(file=str(path)), limited_reading():
+        return _parse(data, path, options or ImportOptions(), ())
+
+
+def _parse(data: bytes, path: Path, options: ImportOptions, including: tuple[str, ...]) -> Case:
+    options.opened.append(path)
+    read_other = _OTHER_FORMATS.get(path.suffix.lower())
+    if read_other is None:
+        return _parse_yaml(data, path, options, including)
+    if options.reward_model is not None and read_other is not read_drn:
+        raise InputError("only a .drn file has reward models")
+    with located(file=str(path)):
+        imported = read_other(data, options)
+    return Case(ModelSource.fixed(imported.model), file=str(path), notes=imported.notes)
+
+
+def _parse_yaml(
+    data: bytes, path: Path, options: ImportOptions, including: tuple[str, ...]
+) -> Case:
+    def include(relative: str, inner: ImportOptions) -> Case:
+        other, chain = path.parent / relative.replace("\\", "/"), (*including, realpath(path))
+        # A pipe or a device could keep the reader waiting for ever.
+        if not isfile(other):
+            raise InputError(f"there is no file {shortened(str(other), 200)}")
+        if realpath(other) in chain:
+            raise InputError(f"{relative} leads back to this file")
+        if len(chain) > MAX_INCLUDES:
+            raise InputError(f"files that name one another pass the limit of {MAX_INCLUDES}")
+        return _parse(read_bytes(other), other, inner, chain)
 
     with located(file=str(path)):
         root = compose(data)
@@ -55,7 +94,8 @@ def parse_case(data: bytes, path: Path, including: tuple[Path, ...] = ()) -> Cas
         fields = fields_of(root, "a case file", _KEYS)
         if ("model" in fields) == ("family" in fields):
             raise InputError("a case file needs either `model` or `family`", line=line_of(root))
-        section = read_model(fields["model"], str(path), include) if "model" in fields else None
+        model = fields.get("model")
+        section = None if model is None else read_model(model, str(path), include, options)
         parameters = {
             name: expression_of(value, f"parameter {name}")
             for name, (_, value) in _definitions(fields.get("parameters"), "`parameters`").items()
@@ -94,6 +134,12 @@ def _definitions(node: Node | None, what: str) -> dict[str, tuple[int, Node]]:
 
 def _read_discount(node: Node | None) -> Expression | None:
     if isinstance(node, SequenceNode):
+        cuts = [is_cut_decimal(*pair) for pair in pairwise(node.value)]
+        if any(cuts) and not all(cuts):
+            raise InputError(
+                "write the weights' decimals with a point, and a space after each comma",
+                line=line_of(node),
+            )
         weights = ", ".join(text_of(weight, "a weight") for weight in node.value)
         return parse(f"[{weights}]", line_of(node))
     return None if node is None else expression_of(node, "`discount`")
@@ -156,6 +202,6 @@ def _read_family(node: Node) -> Family:
 def _one_of(node: Node, what: str, options: Sequence[str]) -> str:
     word = text_of(node, what)
     if word not in options:
-        cause = f"{what} is {listed(options, 'or')}, not {word!r}{did_you_mean(word, options)}"
-        raise InputError(cause, line=line_of(node))
+        cause = f"{what} is {listed(options, 'or')}, not {shortened(word)!r}"
+        raise InputError(cause + did_you_mean(word, options), line=line_of(node))
     return word

@@ -1,11 +1,13 @@
 """Writing a model and its claims as a case file that stands alone."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import yaml
 
-from exactspe.claims.case import Claim, Verdict
+from exactspe.claims.case import Claim, PolicySource, Verdict
+from exactspe.claims.syntax import Expression
 from exactspe.errors import InputError
 from exactspe.model.mdp import Action, Distribution, Model
 from exactspe.model.policy import Policy
@@ -17,12 +19,14 @@ class _Inline(dict[str, Any]):
     """A mapping that is written on one line."""
 
 
-class _TextDumper(yaml.SafeDumper):
+class _TextDumper(yaml.CSafeDumper):
     """Case files read every scalar as text, so `1/2`, `3` and `no` need no quotes."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
 
 
+# Unquoted, this label would be a merge key.
+_TextDumper.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("^<<$"), ["<"])
 _TextDumper.add_representer(
     _Inline, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data, True)
 )
@@ -34,7 +38,7 @@ def case_text(
     title: str = "",
     parameters: Mapping[str, str] | None = None,
     discount: str | None = None,
-    policies: Mapping[str, Policy] | None = None,
+    policies: Mapping[str, Policy | PolicySource] | None = None,
     claims: Sequence[Claim] = (),
 ) -> str:
     """The text of a case file. Every digit of the model is kept."""
@@ -82,7 +86,19 @@ def _action(model: Model, action: Action) -> str | _Inline:
     return fields
 
 
-def _policy(model: Model, policy: Policy) -> _Inline:
+def _policy(model: Model, policy: Policy | PolicySource) -> str | _Inline:
+    if isinstance(policy, PolicySource):
+        written = policy.definition
+        if isinstance(written, Policy):
+            return _policy(model, written)
+        if isinstance(written, Expression):
+            return written.text
+        return _Inline(
+            (one.state, one.choice)
+            if isinstance(one.choice, str)
+            else (one.state, {action: share.text for action, share in one.choice.items()})
+            for one in written
+        )
     return _Inline(
         (state, choice if isinstance(choice, str) else {a: _number(p) for a, p in choice.items()})
         for state, choice in policy.table(model).items()

@@ -1,9 +1,35 @@
-"""Writing a file whole, or not at all."""
+"""Reading a file within the limit on its size, and writing one whole or not at all."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from exactspe.errors import InputError
+
+MAX_FILE_BYTES = 32_000_000
+SAVE_AS_UTF8 = "save it as UTF-8, not as Windows-1252, UTF-16 or a workbook"
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {path}: {cause}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} passes the limit of {MAX_FILE_BYTES} bytes")
+    return data
+
+
+def decoded(data: bytes) -> str:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"this is not UTF-8 text: {SAVE_AS_UTF8}", line=line) from None
+    if "\0" in text:
+        raise InputError(f"this is not UTF-8 text: {SAVE_AS_UTF8}", line=1)
+    return text
 
 
 def write_whole(path: Path, text: str) -> None:

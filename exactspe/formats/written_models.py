@@ -9,7 +9,15 @@ from exactspe.claims.case import NumberOf
 from exactspe.claims.kinds import whole_number
 from exactspe.errors import InputError, located
 from exactspe.formats.amounts import Amount, Amounts, value_of, values_of
-from exactspe.formats.yaml_nodes import entries_of, fields_of, is_blank, line_of, text_of
+from exactspe.formats.yaml_nodes import (
+    NULLS,
+    entries_of,
+    fields_of,
+    is_blank,
+    items_of,
+    line_of,
+    text_of,
+)
 from exactspe.model import builders
 from exactspe.model.building import ModelBuilder
 from exactspe.model.mdp import Model
@@ -29,10 +37,12 @@ class _WrittenAction(NamedTuple):
 def read_distribution(node: Node, what: str, amounts: Amounts) -> dict[str, Amount]:
     """One state, or a mapping from states to probabilities."""
     if isinstance(node, MappingNode):
-        return amounts.read_each(node, what)
+        return amounts.read_chances(node, what)
     if is_blank(node) or not isinstance(node, ScalarNode):
         raise InputError(
-            f"{what} must be a state, or a mapping to probabilities", line=line_of(node)
+            f"{what} must be a state, or a mapping to probabilities such as {{a: 1/2, b: 1/2}}"
+            + ", and not a list" * isinstance(node, SequenceNode),
+            line=line_of(node),
         )
     return {text_of(node, what): ONE}
 
@@ -45,6 +55,14 @@ def read_states(node: Node, amounts: Amounts) -> Build:
         for name, (line, action) in entries_of(offered, f"state {state}").items()
     ]
     names, states_line = list(states), line_of(node)
+    nulls = set(NULLS) - states.keys()
+    for action in actions:
+        if action.to is not None and not nulls.isdisjoint(action.to):
+            raise InputError(
+                f"state {action.state}, action {action.name}: null and ~ are labels here, and no "
+                "state has that name; to end the process, leave out `to`",
+                line=action.line,
+            )
 
     def build(number: NumberOf) -> Model:
         line = states_line
@@ -81,6 +99,10 @@ def _read_action(state: str, name: str, line: int, node: Node, amounts: Amounts)
 def read_gridworld(node: Node, amounts: Amounts) -> Build:
     known = ("map", "goals", "slip", "slip_to", "step_reward")
     fields = fields_of(node, "`gridworld`", known, required=["map"])
+    if any(is_blank(part) for part in items_of(fields["map"])):
+        raise InputError(
+            "a row of the map is blank: quote a row that begins with #", line=line_of(fields["map"])
+        )
     drawing = fields["map"].value if isinstance(fields["map"], SequenceNode) else [fields["map"]]
     lines = (line for part in drawing for line in text_of(part, "the map").splitlines())
     rows = ["".join(line.split()) for line in lines if line.strip()]
@@ -89,7 +111,7 @@ def read_gridworld(node: Node, amounts: Amounts) -> Build:
     slip: Amount | dict[str, Amount] = ZERO
     if "slip" in fields:
         read = amounts.read_each if isinstance(fields["slip"], MappingNode) else amounts.read
-        slip = read(fields["slip"], "`slip`")
+        slip = read(fields["slip"], "`slip`", is_chance=True)
     slip_to = text_of(fields["slip_to"], "`slip_to`") if "slip_to" in fields else "any"
     if slip_to not in ("any", "sides"):
         raise InputError("`slip_to` is any or sides", line=line_of(fields["slip_to"]))

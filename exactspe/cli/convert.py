@@ -1,0 +1,51 @@
+"""`exactspe convert`."""
+
+from os.path import exists
+from pathlib import Path
+
+import click
+
+from exactspe.claims.judging import validate_case
+from exactspe.claims.world import World
+from exactspe.errors import InputError, located
+from exactspe.formats.amounts import constant
+from exactspe.formats.case_file import read_case
+from exactspe.formats.conversion import converted
+from exactspe.formats.files import write_new, write_whole
+from exactspe.formats.outcomes import ImportOptions
+from exactspe.formats.reading import limited_reading
+
+
+@click.command()
+@click.argument("source", type=click.Path(path_type=Path))
+@click.argument("target", type=click.Path(path_type=Path))
+@click.option(
+    "--tolerance",
+    metavar="NUMBER",
+    help="Let each decimal become the simplest fraction this close to it.",
+)
+@click.option("--reward-model", metavar="NAME", help="The one to read, of a DRN file's several.")
+@click.option("--force", is_flag=True, help="Replace TARGET if it exists.")
+def convert(
+    source: Path, target: Path, tolerance: str | None, reward_model: str | None, force: bool
+) -> None:
+    """Write a model as a .case.yaml, .csv or .drn file, with every digit kept.
+
+    It lists whatever the new file does not hold.
+    """
+    with located(about="--tolerance"), limited_reading():
+        slack = None if tolerance is None else constant(tolerance)
+    options = ImportOptions(slack, reward_model)
+    world = World(read_case(source, options))
+    validate_case(world)
+    if exists(target):
+        if any(map(target.samefile, options.opened)):
+            raise InputError("the model is read from it, so it is left as it is", file=str(target))
+        if not force:
+            raise InputError("it exists already; --force replaces it", file=str(target))
+    text, losses = converted(world, target)
+    (write_whole if force else write_new)(target, text)
+    count = len(world.model.states)
+    click.echo(f"Wrote {target}, with {count} state{'s' * (count != 1)}.")
+    for note in (*world.case.notes, *losses):
+        click.echo(f"note: {note}")

@@ -1,0 +1,84 @@
+"""A case in another format, and what that format does not hold of it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from exactspe.claims.world import World
+from exactspe.errors import InputError
+from exactspe.formats.case_file import parse_case
+from exactspe.formats.case_writer import case_text
+from exactspe.formats.csv_table import csv_text
+from exactspe.formats.drn_writer import drn_losses, drn_text
+from exactspe.model.mdp import listed
+
+
+class Converted(NamedTuple):
+    text: str
+    losses: list[str]
+
+
+def converted(world: World, target: Path) -> Converted:
+    """The text for `target`, whose suffix gives the format."""
+    write = _WRITERS.get(target.suffix.lower())
+    if write is None:
+        raise InputError("its name must end in .case.yaml, .csv or .drn", file=str(target))
+    if not world.has_model:
+        raise InputError("this file has a family, and no one model", file=world.case.file)
+    text, losses = write(world)
+    try:
+        parse_case(text.encode(), target)
+    except InputError as error:
+        cause = f"it is not written, because it could not be read back: {error.cause}"
+        raise InputError(cause, file=str(target)) from None
+    if world.model_names:
+        losses.append(f"the model now has the values of {listed(world.model_names)}, as numbers")
+    if world.model.grid is not None:
+        losses.append("the gridworld is written as states, without its map")
+    return Converted(text, losses)
+
+
+def _as_case(world: World) -> Converted:
+    case = world.case
+    for claim in case.claims:
+        binders = [*claim.ranges, *[claim.expression] * ("limit" in claim.expression.names)]
+        if varied := [n for n in world.model_names if any(n in one.names for one in binders)]:
+            raise InputError(
+                f"this claim may vary {varied[0]}, and the model would be written with one value "
+                "of it; convert to .csv or .drn, or leave the claim out",
+                file=case.file,
+                line=claim.line,
+            )
+    text = case_text(
+        world.model,
+        title=case.title,
+        parameters={name: value.text for name, value in case.parameters.items()},
+        discount=case.discount.text if case.discount else None,
+        policies=case.policies,
+        claims=case.claims,
+    )
+    is_yaml = Path(case.file or "").suffix.lower() in (".yaml", ".yml")
+    return Converted(text, ["comments are not copied"] * is_yaml)
+
+
+def _as_csv(world: World) -> Converted:
+    return Converted(csv_text(world.model), _beside_the_model(world, "CSV"))
+
+
+def _as_drn(world: World) -> Converted:
+    losses = [*_beside_the_model(world, "DRN"), *drn_losses(world.model)]
+    return Converted(drn_text(world.model), losses)
+
+
+def _beside_the_model(world: World, name: str) -> list[str]:
+    parts = ("title", "parameters", "discount", "policies", "claims")
+    present = [part for part in parts if getattr(world.case, part)]
+    return [f"{name} holds only the model, without the {listed(present)}"] * bool(present)
+
+
+_WRITERS: dict[str, Callable[[World], Converted]] = {
+    ".yaml": _as_case,
+    ".yml": _as_case,
+    ".csv": _as_csv,
+    ".drn": _as_drn,
+}

@@ -1,0 +1,114 @@
+"""Written numbers. A decimal is exact, unless a tolerance lets it become a simpler fraction."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from flint import fmpq, fmpz
+
+from exactspe.budget import spend
+from exactspe.errors import InputError, shortened
+from exactspe.numbers.rationals import read_plain, simplest_between
+from exactspe.numbers.real import ZERO, total
+
+_TYPESET = str.maketrans({**dict.fromkeys("−–‐‑", "-"), **dict.fromkeys("⁄∕", "/")})
+_SMALL_BITS = 256
+_MOST_PLACES_WRITTEN = 30
+
+
+def read_number(text: str) -> fmpq | None:
+    """The value of a decimal, a fraction or a percentage, or None if the text is anything else.
+
+    >>> read_number("−12.5 %"), read_number("1 / 3"), read_number("¾"), read_number("1/3/2020")
+    (-1/8, 1/3, 3/4, None)
+    """
+    value = read_plain(text)
+    if value is None:
+        if len(text) == 1 and unicodedata.name(text, "").startswith("VULGAR"):
+            text = unicodedata.normalize("NFKC", text)
+        parts = text.translate(_TYPESET).removesuffix("%").split("/")
+        value = read_plain("/".join(part.strip() for part in parts))
+        if value is not None and text.endswith("%"):
+            value /= 100
+    if value is not None and is_large(value):
+        spend(value.height_bits() // 8, "reading large numbers")
+    return value
+
+
+def is_large(value: fmpq) -> bool:
+    """A large number is paid for each time that it is used, so it is not remembered."""
+    return value.height_bits() > _SMALL_BITS
+
+
+def number_text(value: fmpq) -> str:
+    """A short decimal if there is one, since spreadsheets take 1/2 for a date; else a fraction.
+
+    >>> number_text(fmpq(-1, 40)), number_text(fmpq(1, 3)), number_text(fmpq(100))
+    ('-0.025', '1/3', '100')
+    """
+    scaled = abs(value) * fmpz(10) ** _MOST_PLACES_WRITTEN
+    if value.q == 1 or scaled.q != 1:
+        return str(value)
+    digits = str(scaled).zfill(_MOST_PLACES_WRITTEN + 1)
+    whole, places = digits[:-_MOST_PLACES_WRITTEN], digits[-_MOST_PLACES_WRITTEN:]
+    return f"{'-' * (value < 0)}{whole}.{places.rstrip('0')}"
+
+
+def pay_for_sum(values: Sequence[fmpq]) -> None:
+    """Unrelated denominators multiply, so that a long row can cost the square of its length."""
+    if len(values) > 8:
+        bits = sum(denominator.bit_length() for denominator in {value.q for value in values})
+        spend(len(values) * bits // 1024, "adding up a row")
+
+
+def simplest_near(value: fmpq, tolerance: fmpq, *, is_chance: bool = False) -> fmpq:
+    """The simplest fraction that close. What could happen stays possible, however unlikely."""
+    if is_chance and 0 < value <= tolerance:
+        return value
+    bits = min(value.height_bits(), tolerance.height_bits())
+    spend(bits * (1 + max(value.height_bits(), tolerance.height_bits()) // 256), "rounding")
+    return simplest_between(value - tolerance, value + tolerance)
+
+
+class Decimals:
+    """Applies a tolerance to the decimals of one file, and keeps a note of each change."""
+
+    def __init__(self, tolerance: fmpq | None = None) -> None:
+        if tolerance is not None and not 0 <= tolerance < 1:
+            raise InputError("a tolerance must be 0 or more, and less than 1")
+        self.tolerance = tolerance or ZERO
+        self._simplest: dict[tuple[str, bool], fmpq] = {}
+        self._changes: dict[str, None] = {}
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(self._changes)
+
+    def one(self, text: str, value: fmpq, *, is_chance: bool = False) -> fmpq:
+        if not self.tolerance:
+            return value
+        return self._noted(text, value, self._simplified(text, value, is_chance))
+
+    def row(self, texts: Sequence[str], values: Sequence[fmpq]) -> Sequence[fmpq]:
+        """All the probabilities of a row. If only those written sum to 1, they stay."""
+        pay_for_sum(values)
+        if not self.tolerance:
+            return values
+        simple = [self._simplified(t, value, True) for t, value in zip(texts, values, strict=True)]
+        pay_for_sum(simple)
+        if total(simple) != 1 and total(values) == 1:
+            return values
+        return [self._noted(*change) for change in zip(texts, values, simple, strict=True)]
+
+    def _simplified(self, text: str, value: fmpq, is_chance: bool) -> fmpq:
+        if value.q == 1 or not re.search("[.,eE]", text) or "/" in text:
+            return value
+        if (text, is_chance) not in self._simplest:
+            simplest = simplest_near(value, self.tolerance, is_chance=is_chance)
+            self._simplest[text, is_chance] = simplest
+        return self._simplest[text, is_chance]
+
+    def _noted(self, text: str, old: fmpq, new: fmpq) -> fmpq:
+        if new != old:
+            self._changes[f"{shortened(text)} became {shortened(str(new))}"] = None
+        return new

@@ -1,0 +1,21 @@
+"""The limit on the work of reading, which comes before any claim and its own limit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from exactspe.budget import limited
+from exactspe.errors import InputError, LimitReached
+
+MAX_READING_WORK = 200
+
+
+@contextmanager
+def limited_reading() -> Iterator[None]:
+    """Input that takes more work is bad input: there is no claim yet to call undecided."""
+    try:
+        with limited(MAX_READING_WORK):
+            yield
+    except LimitReached:
+        raise InputError(
+            f"reading it passes the limit of {MAX_READING_WORK} million steps of work"
+        ) from None
