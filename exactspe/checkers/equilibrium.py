@@ -5,6 +5,8 @@ an equilibrium when no action is worth more than one that it may take, at any st
 not ("Reinventing Policy Iteration under Time Inconsistency", Definition 3.1).
 """
 
+from collections.abc import Iterable
+
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import HOLDS, Finding, Witness, first_failure
 from exactspe.checkers.registry import Stationary, Topic, claim_function
@@ -14,14 +16,21 @@ from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Order, Real, compare
 from exactspe.values.equilibrium_search import equilibrium_products
-from exactspe.values.optimal import discounted_optimal
+from exactspe.values.optimal import discounted_optimal, is_large
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)
 def spe(context: Context, p: Stationary) -> Finding:
     """Every action that `p` may take is in `best_actions(p, s)`, at every state."""
-    deciding = (state for state, offered in enumerate(context.model.actions) if len(offered) > 1)
-    return first_failure(deciding, lambda state: keeps_to(context, p, state))
+    model = context.model
+    states: Iterable[int] = (
+        state for state, offered in enumerate(model.actions) if len(offered) > 1
+    )
+    if not context.enumerates and is_large(model):
+        from exactspe.values.deviations import doubtful_states
+
+        states = doubtful_states(model, p, context.discount)
+    return first_failure(states, lambda state: keeps_to(context, p, state))
 
 
 def keeps_to(context: Context, policy: Policy, state: int) -> Finding:

@@ -31,15 +31,46 @@ def reversed_edges(neighbours: Neighbours) -> list[list[int]]:
 
 
 def components(neighbours: Neighbours) -> list[list[int]]:
-    """The strongly connected components, each after all those that it leads to."""
-    import networkx as nx
+    """The strongly connected components, each after all those that it leads to.
 
-    spend(30 + 6 * len(neighbours), "finding components")
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_nodes_from(range(len(neighbours)))
-    graph.add_edges_from((s, target) for s, targets in enumerate(neighbours) for target in targets)
-    # networkx uses Tarjan's algorithm, which finishes components in just this order.
-    return [sorted(component) for component in nx.strongly_connected_components(graph)]
+    This is Tarjan's algorithm without recursion. Building a networkx graph for each of a search's
+    thousands of tiny chains would take most of its time.
+
+    >>> components([[1], [0, 2], []])
+    [[2], [0, 1]]
+    """
+    size = len(neighbours)
+    spend(3 + 2 * size, "finding components")
+    # 0 until a state is met; then the lowest place on the stack that it is known to reach.
+    lowest, finished = [0] * size, size + 1
+    stack: list[int] = []
+    parts = []
+    for root in range(size):
+        if lowest[root]:
+            continue
+        stack.append(root)
+        lowest[root] = 1
+        path = [(root, 1, iter(neighbours[root]))]
+        while path:
+            state, place, targets = path[-1]
+            for target in targets:
+                if not lowest[target]:
+                    stack.append(target)
+                    lowest[target] = len(stack)
+                    path.append((target, len(stack), iter(neighbours[target])))
+                    break
+                if lowest[target] < lowest[state]:
+                    lowest[state] = lowest[target]
+            else:
+                path.pop()
+                if lowest[state] == place:
+                    parts.append(sorted(stack[place - 1 :]))
+                    del stack[place - 1 :]
+                    for member in parts[-1]:
+                        lowest[member] = finished
+                elif lowest[state] < lowest[path[-1][0]]:
+                    lowest[path[-1][0]] = lowest[state]
+    return parts
 
 
 def has_cycle(neighbours: Neighbours, component: Sequence[int]) -> bool:

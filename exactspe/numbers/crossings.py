@@ -7,18 +7,24 @@ from flint import fmpq, fmpq_mpoly, fmpq_poly
 from exactspe.errors import InputError, LimitReached, Undecided
 from exactspe.numbers.algebraic import Algebraic, real_roots
 from exactspe.numbers.annihilators import MAX_DEGREE, P, X, eliminate, lift, lower
+from exactspe.numbers.isolation import may_have_root
 from exactspe.numbers.parametric import RationalFunction, Trace, branch_through, separate_branches
 from exactspe.numbers.polynomials import Polynomial, add, evaluate, multiply, polynomial
 from exactspe.numbers.rationals import rational_hull
 from exactspe.numbers.real import ONE, ZERO, Infinity, Real
+
+_DEGREE_WORTH_TESTING = 20
 
 
 def unit_roots(function: Polynomial, above: Real = ZERO) -> list[tuple[Real, int]]:
     """The roots strictly between `above` and 1, ascending, with their multiplicities."""
     roots: Sequence[tuple[Real, int]]
     if isinstance(function, fmpq_poly):
-        floor = rational_hull(above)[0] if isinstance(above, (fmpq, Algebraic)) else ZERO
-        roots = real_roots(function, max(floor, ZERO), ONE)
+        floor = _simple_floor(above) if isinstance(above, (fmpq, Algebraic)) else ZERO
+        is_large = function.degree() > _DEGREE_WORTH_TESTING
+        if is_large and not may_have_root(function.numer(), floor, ONE):
+            return []
+        roots = real_roots(function, floor, ONE)
     else:
         coefficients = function.coeffs()
         sample = next(value for value in coefficients if not isinstance(value, fmpq))
@@ -29,6 +35,15 @@ def unit_roots(function: Polynomial, above: Real = ZERO) -> list[tuple[Real, int
         else:
             raise _beyond_reach()
     return [(root, multiplicity) for root, multiplicity in roots if root > above]
+
+
+def _simple_floor(value: Real) -> fmpq:
+    """A short fraction in [0, value], a little further from 1. Long ones slow Descartes' rule."""
+    floor = max(rational_hull(value)[0], ZERO)
+    if not ZERO < floor < ONE:
+        return floor
+    scale = 2 ** (6 + (1 / (1 - floor)).floor().bit_length())
+    return fmpq((floor * scale).floor(), scale)
 
 
 def _parametric_roots(coefficients: Sequence[Real], trace: Trace) -> list[tuple[Real, int]]:

@@ -16,10 +16,10 @@ from exactspe.numbers.parametric import Parametric
 from exactspe.numbers.real import INF, ONE, ZERO, Real, greatest, is_zero, total
 from exactspe.numbers.weights import LinearForm
 from exactspe.values.chain import chain_of
+from exactspe.values.discounted import discounted_values
 from exactspe.values.induction import GeometricTable, Induction, PlanTable
 from exactspe.values.optimal import discounted_optimal
 from exactspe.values.undiscounted import total_optimum
-from exactspe.values.worth import discounted_values
 
 Bounder = Callable[[Allowed], PlanTable]
 _NOISY_HORIZON = 48

@@ -48,6 +48,16 @@ class Chain:
         return components(self.neighbours)
 
     @cached_property
+    def depth(self) -> int:
+        """The most components on one path."""
+        depths = [0] * len(self.rows)
+        for part in self.components:
+            below = max([depths[target] for s in part for target in self.neighbours[s]], default=0)
+            for state in part:
+                depths[state] = below + 1
+        return max(depths)
+
+    @cached_property
     def recurrent_classes(self) -> list[list[int]]:
         return [
             part
@@ -78,6 +88,15 @@ class Chain:
     def paying_from(self, weights: Distribution) -> list[int]:
         """The states that can be reached from the weighted ones, and still pay."""
         return [s for s in distances(self.neighbours, support(weights)) if s in self.paying]
+
+    def reaches_few(self, state: int, most: int) -> bool:
+        """Whether at most so many paying states can be reached from this one, which pays."""
+        found = [state]
+        for source in found:
+            found += [s for s in self.neighbours[source] if s in self.paying and s not in found]
+            if len(found) > most:
+                return False
+        return True
 
     def expected_rewards(self, weights: Distribution) -> Iterator[Real]:
         """The rewards at delays 0, 1, ..., ending if no more can come. Weights may be negative."""

@@ -7,8 +7,10 @@ terms of the series, cut off there. D is positive on [0, 1).
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from operator import mul
+from typing import cast
 
-from flint import fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz_mat
 
 from exactspe.budget import spend
 from exactspe.model.mdp import Distribution, Model, certainly
@@ -16,7 +18,11 @@ from exactspe.model.policy import Policy
 from exactspe.numbers.polynomials import Polynomial, add, multiply, polynomial, scale, shift
 from exactspe.numbers.real import ONE, ZERO, Real, total
 from exactspe.values.chain import Chain, advance, chain_of, expectation
+from exactspe.values.scaled import common_denominator
 from exactspe.values.stream import Stream
+
+_TASK = "building generating functions"
+_STATES_FOR_INTEGERS = 6
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,8 @@ def advantages(model: Model, policy: Policy) -> list[list[Polynomial]]:
 
     def compute() -> list[list[Polynomial]]:
         functions = generating_functions(chain)
-        spend(model.size * (3 + functions.denominator.degree() // 8), "finding advantages")
+        degree = max(one.degree() for one in [functions.denominator, *functions.numerators])
+        spend(model.size * (3 + degree // 8 + degree * degree // 1_000), "finding advantages")
         return [
             [
                 add(
@@ -72,15 +79,44 @@ def _combined(weights: Distribution, polynomials: Sequence[Polynomial]) -> Polyn
 def _for_all_states(chain: Chain) -> GeneratingFunctions:
     length = len(chain.paying)
     denominator = _determinant(chain, chain.paying)
+    if chain.is_rational and length >= _STATES_FOR_INTEGERS:
+        assert isinstance(denominator, fmpq_poly)
+        return GeneratingFunctions(_integer_numerators(chain, denominator), denominator)
     transitions = len(chain.rows) + sum(map(len, chain.rows))
     terms = [list(chain.rewards)]
     while len(terms) < length and any(not isinstance(x, fmpq) or x for x in terms[-1]):
-        spend(transitions * (1 + len(terms) // 100), "building generating functions")
+        spend(transitions * (1 + len(terms) // 100), _TASK)
         terms.append([expectation(row, terms[-1]) for row in chain.rows])
     numerators = [
         multiply(polynomial(series), denominator, length) for series in zip(*terms, strict=True)
     ]
     return GeneratingFunctions(numerators, denominator)
+
+
+def _integer_numerators(chain: Chain, denominator: fmpq_poly) -> list[fmpq_poly]:
+    """Horner's rule, N(t) = P N(t-1) + D(t) r, with term t scaled by L^t for an integral L P."""
+    exact_rows = cast(Sequence[Sequence[tuple[int, fmpq]]], chain.rows)
+    exact_rewards = cast(Sequence[fmpq], chain.rewards)
+    scale = common_denominator(chance for row in exact_rows for _, chance in row)
+    unit = common_denominator(exact_rewards)
+    rows = [[(target, int((p * scale).p)) for target, p in row] for row in exact_rows]
+    rewards = [int((reward * unit).p) for reward in exact_rewards]
+    transitions = len(rows) + sum(map(len, rows))
+    terms = [rewards]
+    while len(terms) < len(chain.paying) and (any(terms[-1]) or len(terms) < denominator.length()):
+        # The charge for size also stands for the memory that the terms take.
+        bits = len(terms) * scale.bit_length() + unit.bit_length()
+        spend(transitions // 4 + len(rows) * (1 + bits // 100), _TASK)
+        last, share = terms[-1], int((denominator[len(terms)] * scale ** len(terms)).p)
+        terms.append(
+            [
+                sum([weight * last[target] for target, weight in row], share * reward)
+                for row, reward in zip(rows, rewards, strict=True)
+            ]
+        )
+    powers = [int(scale**power) for power in reversed(range(len(terms)))]
+    bottom = unit * powers[0]
+    return [fmpq_poly([*map(mul, series, powers)], bottom) for series in zip(*terms, strict=True)]
 
 
 def _determinant(chain: Chain, states: set[int]) -> Polynomial:
@@ -104,13 +140,14 @@ def _block_determinant(block: Sequence[Distribution]) -> Polynomial:
         return polynomial([ONE, *[ZERO] * (size - 1), -round_trip])
     if not all(isinstance(chance, fmpq) for row in block for _, chance in row):
         return _determinant_from_traces(block)
-    spend(size * size + size**4 // 20_000, "building generating functions")
-    matrix = fmpq_mat(size, size)
-    for i, row in enumerate(block):
+    rows = cast(Sequence[Sequence[tuple[int, fmpq]]], block)
+    scale = common_denominator(chance for row in rows for _, chance in row)
+    spend(size * size // 4 + size**4 * scale.bit_length() // 50_000, _TASK)
+    matrix = fmpz_mat(size, size)
+    for i, row in enumerate(rows):
         for j, chance in row:
-            assert isinstance(chance, fmpq)
-            matrix[i, j] = chance
-    return fmpq_poly(matrix.charpoly().coeffs()[::-1])
+            matrix[i, j] = (chance * scale).p
+    return fmpq_poly(matrix.charpoly().coeffs()[::-1])(fmpq_poly([0, 1], scale))
 
 
 def _determinant_from_traces(block: Sequence[Distribution]) -> Polynomial:

@@ -5,55 +5,64 @@ With e = 1 - gamma and V = sum of c(n) e^n over n >= -1, the equation V = r + ga
 c(-1) is that of r, and that of every later c(n) is 0. So c(-1) is the gain, and c(0) the bias.
 """
 
-from collections.abc import Sequence
-
 from exactspe.numbers.real import ONE, ZERO, Real
 from exactspe.values.chain import Chain, expectation
-from exactspe.values.linear import solve
+from exactspe.values.linear import STATES_FOR_LIFTING, solve_scaled
+from exactspe.values.scaled import Scaled
 
 
 class _Expansion:
     def __init__(self, chain: Chain) -> None:
         self._chain = chain
         # Stopping at one state of each recurrent class leaves a chain that always ends.
-        self._anchors = {part[0] for part in chain.recurrent_classes if part[0] in chain.paying}
+        paying = (part for part in chain.recurrent_classes if part[0] in chain.paying)
+        self._anchors = {_often_visited(chain, part) for part in paying}
         rows = [
             () if state in self._anchors or state not in chain.paying else row
             for state, row in enumerate(chain.rows)
         ]
         self._stopped = Chain(rows, chain.rewards)
-        self._steps = self._until_anchor([ONE] * len(rows)) if self._anchors else []
-        self._coefficients = [self._average(chain.rewards)]
+        steps = self._until_anchor(Scaled([ONE] * len(rows))) if self._anchors else []
+        self._round_trips = {s: 1 + expectation(chain.rows[s], steps) for s in self._anchors}
+        self._coefficients = [self._average(Scaled(chain.rewards))]
 
-    def coefficient(self, order: int) -> list[Real]:
+    def coefficient(self, order: int) -> Scaled:
         while len(self._coefficients) < order + 2:
             last = self._coefficients[-1]
             if len(self._coefficients) == 1:
-                excess = [r - gain for r, gain in zip(self._chain.rewards, last, strict=True)]
+                excess = Scaled(self._chain.rewards) - last
             else:
-                excess = [-expectation(row, last) for row in self._chain.rows]
+                tops = [-expectation(row, last.tops) for row in self._chain.rows]
+                excess = Scaled(tops, last.bottom)
             relative = self._until_anchor(excess)
-            offsets = self._average(relative)
-            self._coefficients.append([a - b for a, b in zip(relative, offsets, strict=True)])
+            self._coefficients.append(relative - self._average(relative))
         return self._coefficients[order + 1]
 
-    def _until_anchor(self, values: Sequence[Real]) -> list[Real]:
-        paid = [ZERO if state in self._anchors else value for state, value in enumerate(values)]
-        return solve(self._stopped, paid)
+    def _until_anchor(self, values: Scaled) -> Scaled:
+        paid = [ZERO if state in self._anchors else top for state, top in enumerate(values.tops)]
+        return solve_scaled(self._stopped, paid).over(values.bottom)
 
-    def _average(self, values: Sequence[Real]) -> list[Real]:
+    def _average(self, values: Scaled) -> Scaled:
         """The long-run average from each state, of values that are 0 where nothing more is paid."""
         averages: list[Real] = [ZERO] * len(values)
         if not self._anchors:
-            return averages
+            return Scaled(averages)
         collected = self._until_anchor(values)
-        for anchor in self._anchors:
+        for anchor, round_trip in self._round_trips.items():
             row = self._chain.rows[anchor]
-            round_trip = 1 + expectation(row, self._steps)
             averages[anchor] = (values[anchor] + expectation(row, collected)) / round_trip
-        return solve(self._stopped, averages)
+        return solve_scaled(self._stopped, averages)
 
 
-def laurent_coefficients(chain: Chain, order: int) -> list[Real]:
+def _often_visited(chain: Chain, part: list[int]) -> int:
+    """Where the likeliest moves lead. A rare anchor would make the system nearly singular."""
+    state, seen = part[0], set()
+    while len(part) >= STATES_FOR_LIFTING and chain.is_rational and state not in seen:
+        seen.add(state)
+        state = max(chain.rows[state], key=lambda entry: entry[1])[0]
+    return state
+
+
+def laurent_coefficients(chain: Chain, order: int) -> Scaled:
     """c(order) at every state, for an order of -1 or more."""
     return chain.remember("expansion", lambda: _Expansion(chain)).coefficient(order)

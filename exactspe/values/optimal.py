@@ -6,6 +6,7 @@ advantage is optimal, and then so is every policy whose actions all have advanta
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from flint import fmpq
@@ -18,12 +19,15 @@ from exactspe.numbers.polynomials import Polynomial, split_at_one
 from exactspe.numbers.rationals import rational_hull, simplest_between
 from exactspe.numbers.real import ZERO, Real, sign
 from exactspe.numbers.substitution import value_at
-from exactspe.values.chain import chain_of, expectation
+from exactspe.values.chain import Chain, chain_of, expectation
+from exactspe.values.discounted import discount_key, discounted_values
 from exactspe.values.generating import advantages
 from exactspe.values.laurent import laurent_coefficients
-from exactspe.values.worth import discounted_values
+from exactspe.values.uniformity import interchangeable
 
 _NEAR_ONE = 1 - fmpq(1, 2**16)
+_STATES_FOR_DOUBLES = 150
+_LAST_ORDER_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,10 @@ def discounted_optimal(model: Model, gamma: Real) -> Optimal:
         return [[value_at(one, gamma) for one in row] for row in advantages(model, policy)]
 
     def compute() -> Optimal:
+        if isinstance(gamma, fmpq) and is_large(model):
+            from exactspe.values.sparse_optimum import sparse_optimum
+
+            return Optimal(*sparse_optimum(model, gamma))
         if isinstance(gamma, fmpq) or not model.is_rational:
             return iterate(Policy.first_of(model.all_actions), by_value)
         # Starting from the policy that is optimal nearby leaves the fewest guards on a parameter.
@@ -68,8 +76,22 @@ def discounted_optimal(model: Model, gamma: Real) -> Optimal:
         )
         return iterate(nearby.policy, by_polynomial)
 
-    key = (int(gamma.p), int(gamma.q)) if isinstance(gamma, fmpq) else gamma
-    return model.remember(("discounted optimal", key), compute)
+    return model.remember(("discounted optimal", discount_key(gamma)), compute)
+
+
+def is_large(model: Model) -> bool:
+    """Whether the model is rational, and large enough to repay importing numpy and scipy."""
+    return len(model.states) >= _STATES_FOR_DOUBLES and model.is_rational
+
+
+def _patient_policy(model: Model) -> Policy:
+    """A good first policy for the criteria of the long run."""
+    if not is_large(model):
+        return Policy.first_of(model.all_actions)
+    from exactspe.values.sparse_optimum import nearly_optimal
+
+    gamma = 1 - fmpq(1, 2 ** (10 + len(model.states).bit_length()))
+    return model.remember("patient policy", lambda: nearly_optimal(model, gamma))
 
 
 def action_values(model: Model, values: Sequence[Real], gamma: Real) -> list[list[Real]]:
@@ -90,29 +112,47 @@ def sensitive_optimal(model: Model, order: int) -> Optimal:
     """
 
     def compute() -> Optimal:
-        start = Policy.first_of(model.all_actions)
         if order >= 0:
             start = sensitive_optimal(model, -1 if order == 0 else 0).policy
+        else:
+            start = _patient_policy(model)
         return iterate(start, lambda policy: advantage_series(model, policy, order + 1))
 
     return model.remember(("sensitive optimal", order), compute)
 
 
 def advantage_series(model: Model, policy: Policy, last: int) -> list[list[list[Real]]]:
-    """For each state and action, the Laurent coefficients of its advantage, from -1 to `last`."""
-    chain = chain_of(model, policy)
+    """For each state and action, the Laurent coefficients of its advantage, from -1 to `last`.
+
+    Those of each order are multiplied by one positive number, which spares reducing them.
+    """
     series: list[list[list[Real]]] = [[[] for _ in offered] for offered in model.actions]
-    earlier: Sequence[Real] = [ZERO] * len(model.states)
+    chain = chain_of(model, policy)
     for order in range(-1, last + 1):
-        current = laurent_coefficients(chain, order)
-        step = [now - before for now, before in zip(current, earlier, strict=True)]
-        spend(3 * model.size, "comparing actions")
-        for offered, own, rows in zip(model.actions, current, series, strict=True):
-            for action, row in zip(offered, rows, strict=True):
-                reward = action.reward if order == 0 else ZERO
-                row.append(reward + expectation(action.successors, step) - own)
-        earlier = current
+        terms = chain.remember(
+            ("advantages", order), partial(_advantage_terms, model, chain, order)
+        )
+        for rows, by_action in zip(series, terms, strict=True):
+            for row, term in zip(rows, by_action, strict=True):
+                row.append(term)
     return series
+
+
+def _advantage_terms(model: Model, chain: Chain, order: int) -> list[list[Real]]:
+    current = laurent_coefficients(chain, order)
+    step = current - laurent_coefficients(chain, order - 1) if order >= 0 else current
+    # The charge for size also stands for the memory that the terms take.
+    spend(model.size * (1 + step.bottom.height_bits() // 600), "comparing actions")
+    paid = step.bottom if order == 0 else ZERO
+    return [
+        [
+            expectation(action.successors, step.tops)
+            - own
+            + (action.reward * paid if paid else ZERO)
+            for action in offered
+        ]
+        for offered, own in zip(model.actions, current.tops_over(step.bottom), strict=True)
+    ]
 
 
 def blackwell_optimal(model: Model) -> Optimal:
@@ -124,9 +164,25 @@ def blackwell_optimal(model: Model) -> Optimal:
     def compute() -> Optimal:
         if not model.is_rational:
             return iterate(Policy.first_of(model.all_actions), near_one)
-        return iterate(discounted_optimal(model, _NEAR_ONE).policy, near_one)
+        if not is_large(model):
+            return iterate(discounted_optimal(model, _NEAR_ONE).policy, near_one)
+        # A few Laurent coefficients usually leave only the ties that hold for every gamma.
+        for order in range(-1, _LAST_ORDER_TRIED + 1):
+            best = sensitive_optimal(model, order)
+            if _ties_for_ever(model, best):
+                return best
+        return iterate(best.policy, near_one)
 
     return model.remember("blackwell optimal", compute)
+
+
+def _ties_for_ever(model: Model, best: Optimal) -> bool:
+    chain = chain_of(model, best.policy)
+    return all(
+        interchangeable(chain, offered[tied[0]], offered[other], quickly=True)
+        for offered, tied in zip(model.actions, best.actions, strict=True)
+        for other in tied[1:]
+    )
 
 
 def _size_near_one(advantage: Polynomial) -> tuple[int, int, Real]:

@@ -6,7 +6,8 @@ its greatest value over the states, the tail is at most phi(N) max|r| y(N) N/(1 
 """
 
 from collections.abc import Callable
-from functools import reduce
+from contextlib import suppress
+from functools import partial, reduce
 
 from flint import arb, ctx
 
@@ -16,6 +17,7 @@ from exactspe.model.mdp import Distribution, certainly
 from exactspe.numbers.real import ONE, Real, ball, total
 from exactspe.numbers.sums import Atom, Family, Terms
 from exactspe.values.chain import Chain, advance, expectation, mixed
+from exactspe.values.linear import STATES_FOR_LIFTING
 from exactspe.values.lumping import lumped
 from exactspe.values.stream import Stream
 
@@ -41,6 +43,14 @@ class Series(Family):
         return total(self._atom(s, delay).as_real() * w for s, w in weights if s in paying)
 
     def enclose(self, state: int, delay: int, bits: int) -> arb:
+        if len(self._chain.paying) >= STATES_FOR_LIFTING and self._chain.is_rational:
+            from exactspe.values.vector_sums import MOST_BITS, VectorSums
+
+            with suppress(OverflowError):
+                capped = min(bits, MOST_BITS)
+                compute = partial(VectorSums, self._chain, self._discount, capped)
+                sums = self._chain.remember(("sums", self._discount.key, capped), compute)
+                return sums.enclose(state, delay)
         bits = min(bits, _MAX_BITS)
         if self._partial_sums is None or self._partial_sums.bits < bits:
             self._partial_sums = _PartialSums(self._chain, self._discount, bits)
@@ -121,12 +131,12 @@ class _PartialSums:
         place = self._place[state]
         spend(len(self._terms), "summing a series")
         with ctx.workprec(self.bits + 16):
-            partial = arb(0)
+            earned = arb(0)
             for later, rewards in enumerate(self._terms, delay):
                 if not rewards[place].is_zero():
-                    partial += self._weight(later) * rewards[place]
+                    earned += self._weight(later) * rewards[place]
             tail = self._weight(delay + len(self._terms)) * self._tails[place]
-            return partial + arb(0, tail.abs_upper()) if tail.is_finite() else arb.nan()
+            return earned + arb(0, tail.abs_upper()) if tail.is_finite() else arb.nan()
 
     def _weight(self, delay: int) -> arb:
         if delay not in self._weights:

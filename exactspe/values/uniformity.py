@@ -14,10 +14,10 @@ from exactspe.values.chain import Chain, chain_of
 from exactspe.values.lumping import same_stream
 
 
-def interchangeable(chain: Chain, left: Action, right: Action) -> bool:
-    """Whether the two actions give the same stream, when the chain follows."""
+def interchangeable(chain: Chain, left: Action, right: Action, *, quickly: bool = False) -> bool:
+    """Whether the two actions are seen to give the same stream, when the chain follows."""
     return is_zero(left.reward - right.reward) and same_stream(
-        chain, left.successors, right.successors
+        chain, left.successors, right.successors, quickly=quickly
     )
 
 

@@ -1,6 +1,6 @@
 """The fast engine's evaluator: what a stream is worth, the sum of phi(t) r(t), exactly."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 
 from flint import fmpq, fmpq_poly
@@ -9,13 +9,12 @@ from exactspe.errors import Undecided
 from exactspe.model.discount import Discount, Finite, Geometric, Hyperbolic
 from exactspe.model.mdp import Distribution, certainly
 from exactspe.numbers.real import ZERO, Infinity, Real, is_zero, sign, total
-from exactspe.numbers.substitution import value_at
 from exactspe.numbers.weights import LinearForm
 from exactspe.values.chain import Chain, expectation
-from exactspe.values.generating import generating_function, generating_functions
+from exactspe.values.discounted import discounted_values
+from exactspe.values.generating import generating_function
 from exactspe.values.hyperbolic import hyperbolic_value
 from exactspe.values.laurent import laurent_coefficients
-from exactspe.values.linear import solve
 from exactspe.values.series import Series
 from exactspe.values.stream import Stream
 
@@ -47,20 +46,6 @@ def weighed(rewards: Iterable[Real], discount: Discount, delay: int = 0) -> Real
     """The worth of finitely many rewards, the first of which comes after the delay."""
     paid = ((t, reward) for t, reward in enumerate(rewards, delay) if not is_zero(reward))
     return total(discount.weight(t) * reward for t, reward in paid)
-
-
-def discounted_values(chain: Chain, gamma: Real) -> Sequence[Real]:
-    """Every state's value under an exponential discount."""
-
-    def compute() -> Sequence[Real]:
-        if isinstance(gamma, fmpq) or not chain.is_rational or len(chain.unending) < 4:
-            return solve(chain, chain.rewards, gamma)
-        functions = generating_functions(chain)
-        scale = 1 / value_at(functions.denominator, gamma)
-        return [value_at(numerator, gamma) * scale for numerator in functions.numerators]
-
-    key = (int(gamma.p), int(gamma.q)) if isinstance(gamma, fmpq) else gamma
-    return chain.remember(("discounted", key), compute)
 
 
 def _geometric(chain: Chain, weights: Distribution, delay: int, discount: Geometric) -> Real:
@@ -107,10 +92,7 @@ def _dying(chain: Chain, state: int, delay: int, discount: Discount) -> Real:
         start = certainly(state)
         if state not in chain.unending:
             return weighed(chain.expected_rewards(start), discount, delay)
-        is_small = len(chain.paying) <= _STATES_FOR_A_CLOSED_FORM or (
-            len(chain.paying_from(start)) <= _STATES_FOR_A_CLOSED_FORM
-        )
-        if is_small or not chain.is_rational:
+        if chain.reaches_few(state, _STATES_FOR_A_CLOSED_FORM) or not chain.is_rational:
             exact = _closed_form(Stream((ZERO,) * delay, chain, start), discount)
             if exact is not None:
                 return exact

@@ -1,0 +1,74 @@
+"""Vectors over one denominator.
+
+A large system's solution is thousands of huge fractions with nearly the same denominator. Reducing
+them all costs more than solving, and comparisons need only the numerators.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import overload
+
+from flint import fmpq, fmpz
+
+from exactspe.budget import spend
+from exactspe.numbers.real import ONE, Real
+
+
+class Scaled(Sequence[Real]):
+    """The entries of `tops`, divided by a positive whole `bottom` only when one is asked for.
+
+    >>> list(Scaled([fmpq(2), fmpq(3)], fmpq(6)))
+    [1/3, 1/2]
+    """
+
+    def __init__(self, tops: Sequence[Real], bottom: fmpq = ONE) -> None:
+        self.tops = tops
+        self.bottom = bottom
+        self._reduced: dict[int, Real] | None = None if bottom == ONE else {}
+
+    def __len__(self) -> int:
+        return len(self.tops)
+
+    @overload
+    def __getitem__(self, index: int) -> Real: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Real]: ...
+    def __getitem__(self, index: int | slice) -> Real | Sequence[Real]:
+        if self._reduced is None:
+            return self.tops[index]
+        if isinstance(index, slice):
+            return Scaled(self.tops[index], self.bottom)
+        if index not in self._reduced:
+            spend(reduction_cost(self.bottom.height_bits()), "reducing fractions")
+            self._reduced[index] = self.tops[index] / self.bottom
+        return self._reduced[index]
+
+    def over(self, divisor: fmpq) -> "Scaled":
+        """The vector divided by a positive whole number."""
+        return Scaled(self.tops, self.bottom * divisor)
+
+    def __sub__(self, other: "Scaled") -> "Scaled":
+        bottom = fmpq(self.bottom.p.lcm(other.bottom.p))
+        pairs = zip(self.tops_over(bottom), other.tops_over(bottom), strict=True)
+        return Scaled([mine - theirs for mine, theirs in pairs], bottom)
+
+    def tops_over(self, bottom: fmpq) -> Sequence[Real]:
+        """The numerators over a multiple of the denominator."""
+        if bottom == self.bottom:
+            return self.tops
+        spend(len(self) * (1 + bottom.height_bits() // 128), "scaling fractions")
+        factor = bottom / self.bottom
+        return [top * factor for top in self.tops]
+
+
+def common_denominator(values: Iterable[fmpq]) -> fmpz:
+    common = fmpz(1)
+    for value in values:
+        if common % (denominator := value.q):
+            spend(reduction_cost(common.bit_length()), "scaling fractions")
+            common = common.lcm(denominator)
+    return common
+
+
+def reduction_cost(bits: int) -> int:
+    """The steps that a greatest common divisor of two such numbers takes."""
+    return 1 + bits // 200 + min(bits * bits // 2_000_000, bits // 20)
