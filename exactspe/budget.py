@@ -18,6 +18,10 @@ Progress = Callable[[str, float], None]
 """Told what is being worked on, and the share of the limit that is used."""
 
 
+class OutOfWork(LimitReached):
+    """The limit that was reached is the one on work, which the user can raise."""
+
+
 class _Budget:
     def __init__(self, max_work: float, progress: Progress | None) -> None:
         self.max_work = max_work
@@ -40,13 +44,28 @@ def limited(max_work: float = DEFAULT_MAX_WORK, progress: Progress | None = None
         _current.reset(token)
 
 
+@contextmanager
+def share_of_budget(share: float) -> Iterator[None]:
+    """Allow the block only a share of the whole limit. What it spends still counts."""
+    budget = _current.get()
+    if budget is None:
+        yield
+        return
+    whole = budget.steps
+    budget.steps = min(whole, budget.spent + share * budget.max_work * STEPS_PER_UNIT)
+    try:
+        yield
+    finally:
+        budget.steps = whole
+
+
 def spend(steps: int, task: str) -> None:
     """Count work that is about to be done, and refuse it if it would pass the limit."""
     budget = _current.get()
     if budget is None:
         return
     if budget.spent + steps > budget.steps:
-        raise LimitReached(
+        raise OutOfWork(
             f"the work limit was reached while {task} "
             f"(it is {budget.max_work:g} million steps; raise it with --max-work)"
         )

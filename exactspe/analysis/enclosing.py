@@ -2,20 +2,21 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
 from typing import Generic, TypeVar
 
 from flint import fmpq
 
-from exactspe.errors import LimitReached, Undecided, unless_undecided
-from exactspe.numbers.cells import Cell
+from exactspe.budget import share_of_budget, spend
+from exactspe.errors import LimitReached, Undecided
+from exactspe.numbers.cells import Cell, Interval
 from exactspe.numbers.rationals import rational_between, rational_hull
 from exactspe.numbers.real import ONE, Infinity, Real
-from exactspe.numbers.sums import Anywhere
+from exactspe.numbers.sums import anywhere
 
 T = TypeVar("T")
 _NEAREST, _FARTHEST = fmpq(1, 100), fmpq(100)
+_SHARE = 1 / 30
+_STEPS_FOR_A_STRETCH = 2_000
 
 
 class TooNarrow(Undecided):
@@ -23,11 +24,9 @@ class TooNarrow(Undecided):
         super().__init__("enclosures do not decide this narrow stretch; --width narrows it further")
 
 
-def refined_by_enclosures(
-    cells: list[Cell[T]], compute: Callable[[Real], T], width: fmpq
-) -> list[Cell[T]]:
-    """The same partition, with its undecided intervals halved until they are decided or narrow."""
-    return _Halving(compute, width).run(cells)
+def by_enclosures(interval: Interval, compute: Callable[[Real], T], width: fmpq) -> list[Cell[T]]:
+    """A partition of the interval, halved until each cell is decided or narrow."""
+    return _Halving(compute, width).run(interval)
 
 
 class _Halving(Generic[T]):
@@ -39,13 +38,10 @@ class _Halving(Generic[T]):
         # A queue, so that a limit leaves all the stretches about as narrow.
         self._pending: deque[tuple[Real, Real]] = deque()
 
-    def run(self, cells: list[Cell[T]]) -> list[Cell[T]]:
-        kept = []
-        for cell in cells:
-            if isinstance(cell.result, Undecided) and not cell.is_point:
-                self._pending.append((cell.lower, cell.upper))
-            else:
-                kept.append(cell)
+    def run(self, interval: Interval) -> list[Cell[T]]:
+        ends = [Cell(end, end, end, self._attempt(end)) for end in interval.closed_ends()]
+        if interval.lower < interval.upper:
+            self._pending.append((interval.lower, interval.upper))
         try:
             while self._pending:
                 self._examine(*self._pending[0])
@@ -56,14 +52,18 @@ class _Halving(Generic[T]):
         beside: dict[int, T | Undecided] = {}
         for cell in sorted(self._done, key=lambda cell: not isinstance(cell.result, Undecided)):
             beside[id(cell.lower)] = beside[id(cell.upper)] = cell.result
-        # A point inside a narrow stretch would only split the enclosure of one breakpoint in two.
-        for index, cell in enumerate(kept):
-            sides = [c.result for c in self._done if cell.lower is c.lower or cell.lower is c.upper]
-            if cell.is_point and sum(isinstance(side, TooNarrow) for side in sides) == 2:
-                kept[index] = replace(cell, result=TooNarrow())
-        return [*kept, *self._done, *(Cell(cut, cut, cut, beside[id(cut)]) for cut in self._cuts)]
+        return [*ends, *self._done, *(Cell(cut, cut, cut, beside[id(cut)]) for cut in self._cuts)]
+
+    def _attempt(self, value: Real) -> T | Undecided:
+        """One value, or one enclosure, may not use up the work that the others need."""
+        try:
+            with share_of_budget(_SHARE):
+                return self._compute(value)
+        except Undecided as reason:
+            return reason
 
     def _examine(self, lower: Real, upper: Real) -> None:
+        spend(_STEPS_FOR_A_STRETCH, "enclosing breakpoints")
         if lower == 0 or isinstance(upper, Infinity):
             self._leave_out_end(lower, upper)
             return
@@ -72,10 +72,11 @@ class _Halving(Generic[T]):
         result: T | Undecided
         if high - low > abs(low):
             # Too wide to enclose; but if one value is undecided, halving would be in vain.
-            result = unless_undecided(partial(self._compute, middle))
+            result = self._attempt(middle)
             is_final = isinstance(result, Undecided)
         else:
-            result = unless_undecided(partial(self._compute, Anywhere(low, high).as_real()))
+            with anywhere(low, high) as value:
+                result = self._attempt(value)
             is_final = not isinstance(result, Undecided)
             if not is_final and high - low <= self._width * abs(high):
                 result, is_final = TooNarrow(), True

@@ -19,7 +19,7 @@ from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.cells import Interval, cover
 from exactspe.numbers.real import ONE, ZERO, Real, order
-from exactspe.numbers.sums import Anywhere
+from exactspe.numbers.sums import anywhere
 from exactspe.values.chain import chain_of
 
 _WIDTH = fmpq(1, 2**40)
@@ -97,15 +97,18 @@ class _Mixing:
         for end in (lower, upper):
             if self._preference(end) == 0:
                 return self._between(end, end) if spe(self.context, self._at(end)) else None
-        mixed = self._at(Anywhere(lower, upper).as_real())
+        with anywhere(lower, upper) as chance:
+            return self._between(lower, upper) if self._nothing_else_beats(chance) else None
+
+    def _nothing_else_beats(self, chance: Real) -> bool:
+        """Every condition of equilibrium, but the tie between the two actions."""
+        mixed, offered = self._at(chance), self.context.model.actions
         q = self.context.all_q(mixed, self.state)
-        others = (
-            s for s, on in enumerate(self.context.model.actions) if len(on) > 1 and s != self.state
+        rivals = (value for action, value in enumerate(q) if action not in self.actions)
+        others = (s for s, on in enumerate(offered) if len(on) > 1 and s != self.state)
+        return all(q[self.actions[0]] >= rival for rival in rivals) and all(
+            keeps_to(self.context, mixed, state) for state in others
         )
-        holds = all(
-            q[self.actions[0]] >= q[a] for a in range(len(q)) if a not in self.actions
-        ) and all(keeps_to(self.context, mixed, state) for state in others)
-        return self._between(lower, upper) if holds else None
 
     def _at(self, chance: Real) -> Policy:
         first, second = self.actions

@@ -62,7 +62,11 @@ def _parameter(world: World, over: str | None) -> SweepRange:
     slots: dict[str, str] = {}
     if isinstance(node, ast.Call) and (kind := ast.unparse(node.func)) in NAMED_DISCOUNTS:
         slots = dict(
-            zip(NAMED_DISCOUNTS[kind][1].split(", "), map(ast.unparse, node.args), strict=True)
+            zip(
+                NAMED_DISCOUNTS[kind][1].split(", "),
+                (ast.unparse(part).replace(" / ", "/") for part in node.args),
+                strict=True,
+            )
         )
     if source is not None and node is not None:
         free = world.vocabulary.free_in_discount(node, frozenset())

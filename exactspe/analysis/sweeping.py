@@ -6,13 +6,13 @@ halved until it is; a breakpoint then lies in a narrow stretch that stays undeci
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cmp_to_key
 from itertools import pairwise
 
 from flint import fmpq
 
-from exactspe.analysis.enclosing import TooNarrow, refined_by_enclosures
+from exactspe.analysis.enclosing import TooNarrow, by_enclosures
 from exactspe.analysis.sweep_range import SweepRange
 from exactspe.budget import Progress, limited
 from exactspe.checkers.equilibrium import equilibria
@@ -26,7 +26,7 @@ from exactspe.numbers.cells import Cell, Interval, cover
 from exactspe.numbers.rationals import rational_between
 from exactspe.numbers.real import Real, order
 
-DEFAULT_WIDTH = fmpq(1, 10**4)
+DEFAULT_WIDTH = fmpq(1, 1000)
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,13 @@ class Sweep:
         return found
 
     def encloses_a_change(self, index: int) -> bool:
-        """Whether the piece is a narrow undecided one, between two whose policies differ."""
-        if not (
-            0 < index < len(self.pieces) - 1 and isinstance(self.pieces[index].result, TooNarrow)
-        ):
+        """Whether the piece is an undecided one, between two whose policies differ."""
+        if not 0 < index < len(self.pieces) - 1:
             return False
-        before, after = self.pieces[index - 1].result, self.pieces[index + 1].result
+        before, own, after = (piece.result for piece in self.pieces[index - 1 : index + 2])
         return (
-            isinstance(before, PolicySet)
+            isinstance(own, (TooNarrow, LimitReached))
+            and isinstance(before, PolicySet)
             and isinstance(after, PolicySet)
             and not before.same_as(after)
         )
@@ -81,7 +80,8 @@ class Sweep:
     @property
     def is_decided(self) -> bool:
         return all(
-            isinstance(piece.result, PolicySet) or self.encloses_a_change(index)
+            isinstance(piece.result, PolicySet)
+            or (isinstance(piece.result, TooNarrow) and self.encloses_a_change(index))
             for index, piece in enumerate(self.pieces)
         )
 
@@ -95,32 +95,55 @@ def sweep(
 ) -> Sweep:
     """`width` is the size, relative to its place, at which an undecided stretch is left."""
 
-    def compute(value: Real) -> PolicySet:
-        return equilibria(world.bind(over.parameter, value, over.discount).context)
+    def world_at(value: Real) -> World:
+        return world.bind(over.parameter, value, over.discount)
 
-    interval = over.interval
+    def compute(value: Real) -> PolicySet:
+        return equilibria(world_at(value).context)
+
+    interval, model = over.interval, world.model
+    is_wide = interval.lower < interval.upper
+    inside = rational_between(interval.lower, interval.upper) if is_wide else interval.lower
     cells: list[Cell[PolicySet]] = []
-    reason: Undecided = Undecided("the values are not rational in the parameter")
     with located(file=world.case.file, line=over.discount.line):
-        inside = interval.lower
-        if interval.lower < interval.upper:
-            inside = rational_between(interval.lower, interval.upper)
-        is_geometric = isinstance(
-            world.bind(over.parameter, inside, over.discount).discount, Geometric
-        )
-        is_likely_rational = (
-            is_geometric or world.model.is_deterministic or not states_on_cycles(world.model)
-        )
+        is_geometric = isinstance(world_at(inside).discount, Geometric)
+        should_be_exact = is_geometric or model.is_deterministic or not states_on_cycles(model)
         try:
-            with limited(max_work if is_likely_rational else max_work / 100, progress):
+            with limited(max_work if should_be_exact else max_work / 100, progress):
                 cells.extend(cover(interval, compute))
         except LimitReached as limit:
-            reason = limit if is_likely_rational else reason
-        cells += _gaps(cells, interval, reason)
-        if not is_geometric and not isinstance(reason, LimitReached):
+            if should_be_exact:
+                return Sweep(world, over, _pieces([*cells, *_gaps(cells, interval, limit)]))
+            cells = []
+        is_rational = cells and all(isinstance(c.result, PolicySet) or c.is_point for c in cells)
+        if not (is_geometric or is_rational):
             with limited(max_work, progress):
-                cells = refined_by_enclosures(cells, compute, width)
-    return Sweep(world, over, joined(cells, PolicySet.same_as))
+                cells = by_enclosures(interval, compute, width)
+    return Sweep(world, over, _pieces(cells))
+
+
+def _pieces(cells: list[Cell[PolicySet]]) -> list[Piece[PolicySet]]:
+    """Join the cells. A sliver between two undecided stretches would only split one enclosure."""
+    pieces = joined(cells, PolicySet.same_as)
+    index = 1
+    while index < len(pieces) - 1:
+        before, own, after = pieces[index - 1 : index + 2]
+        is_between = all(isinstance(p.result, (TooNarrow, LimitReached)) for p in (before, after))
+        if is_between and _size(own) <= _size(before) + _size(after) < abs(own.interval.upper) / 10:
+            span = replace(
+                before.interval,
+                upper=after.interval.upper,
+                upper_closed=after.interval.upper_closed,
+            )
+            pieces[index - 1 : index + 2] = [Piece(span, before.result)]
+            index = max(1, index - 2)
+        else:
+            index += 1
+    return pieces
+
+
+def _size(piece: Piece[PolicySet]) -> Real:
+    return piece.interval.upper - piece.interval.lower
 
 
 def _gaps(

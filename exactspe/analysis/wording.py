@@ -95,8 +95,9 @@ def mixed_text(model: Model, mixed: MixedEquilibrium) -> str:
     elsewhere = choices_text(model, mixed.policy.as_allowed(), others)
     return (
         f"A mixed equilibrium: at state {model.states[mixed.state]}, take {first} with a "
-        f"probability {'of ' * (mixed.lower is mixed.upper)}{enclosure_text(mixed.lower, mixed.upper)}, "
-        f"and otherwise {second}." + (f" Elsewhere, {elsewhere}." if elsewhere else "")
+        f"probability {'of ' * (mixed.lower is mixed.upper)}"
+        f"{enclosure_text(mixed.lower, mixed.upper)}, and otherwise {second}."
+        + (f" Elsewhere, {elsewhere}." if elsewhere else "")
     )
 
 

@@ -68,17 +68,17 @@ class Bridge:
             )
         if not isinstance(given, Mapping):
             entries = list(given)
-            if len(entries) != len(model.states):
-                raise InputError(
-                    f"a policy lists {len(entries)} actions for {len(model.states)} states"
-                )
-            rows = zip(model.states, model.actions, entries, strict=True)
-            given = {state: entry for state, offered, entry in rows if offered}
+            if len(entries) > len(model.states) or any(model.actions[len(entries) :]):
+                count = len(model.states)
+                raise InputError(f"a policy lists {len(entries)} actions for {count} states")
+            given = dict(zip(model.states, entries, strict=False))
         table = {
             str(state): {str(a): number(share) for a, share in entry.items()}
             if isinstance(entry, Mapping)
             else str(entry)
             for state, entry in given.items()
+            # Solvers name an action even where the process has ended.
+            if model.actions[model.state_number(str(state))]
         }
         return policy_by_name(model, table)
 

@@ -48,6 +48,9 @@ class Checks:
     def stream(self, p: PolicyLike | Plan, s: Hashable, n: int) -> list[Expr]:
         return self._bridge.call("stream", p, s, n)
 
+    def chance(self, p: PolicyLike | Plan, s: Hashable, u: Hashable, t: int) -> Expr:
+        return self._bridge.call("chance", p, s, u, t)
+
     def path(self, p: PolicyLike | Plan, s: Hashable = None) -> list[Any]:
         return self._bridge.call("path", p, s)
 

@@ -20,8 +20,8 @@ from exactspe.errors import InputError
 from exactspe.model.mdp import Model, certainly
 from exactspe.model.policy import Behaviour, Plan, Policy, followed_by
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers.real import Real, best_indices
-from exactspe.values.chain import chain_of
+from exactspe.numbers.real import ZERO, Real, best_indices
+from exactspe.values.chain import advance, chain_of
 from exactspe.values.stream import stream_from
 
 
@@ -68,6 +68,17 @@ def stream(context: Context, p: AnyBehaviour, s: State, n: Count) -> list[Real]:
 
 
 @claim_function(Topic.VALUES)
+def chance(context: Context, p: AnyBehaviour, s: State, u: State, t: Count) -> Real:
+    """The probability that following `p` from `s` is at `u` after exactly `t` steps."""
+    weights = certainly(s)
+    for _, policy in zip(range(t), _policy_by_delay(p), strict=False):
+        spend(5, "following a policy")
+        if not (weights := advance(weights, chain_of(context.model, policy).rows)):
+            break
+    return dict(weights).get(u, ZERO)
+
+
+@claim_function(Topic.VALUES)
 def path(context: Context, p: AnyBehaviour, s: Start) -> list[str]:
     """The states visited, up to the end or just before the first repeat. No move may be random."""
     if len(s) > 1:
@@ -84,7 +95,7 @@ def certain_path(model: Model, behaviour: Behaviour, state: int) -> tuple[list[s
     for policy in _policy_by_delay(behaviour):
         spend(3, "following a path")
         row = chain_of(model, policy).rows[state]
-        is_random = len(row) > 1 or any(chance != 1 for _, chance in row)
+        is_random = len(row) > 1 or any(share != 1 for _, share in row)
         if is_random or not row or row[0][0] in visited:
             break
         state = row[0][0]

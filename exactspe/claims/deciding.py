@@ -25,7 +25,7 @@ from exactspe.numbers.cells import Cell, cover
 from exactspe.numbers.printing import describe
 from exactspe.numbers.rationals import rational_between, rational_hull
 from exactspe.numbers.real import ONE, Infinity, Real
-from exactspe.numbers.sums import Anywhere
+from exactspe.numbers.sums import anywhere
 from exactspe.numbers.weights import Region, explore
 
 _MAX_ENCLOSURES = 128
@@ -152,8 +152,8 @@ def _by_enclosures(
         if isinstance(outcome, Undecided):
             return outcome
         if is_bounded:
-            anywhere = Anywhere(rational_hull(lower)[0], rational_hull(upper)[1]).as_real()
-            outcome = unless_undecided(partial(at, anywhere))
+            with anywhere(rational_hull(lower)[0], rational_hull(upper)[1]) as value:
+                outcome = unless_undecided(partial(at, value))
         if outcome is not None or not is_bounded:
             pending += [(lower, middle), (middle, upper)]
         if not pending:

@@ -9,11 +9,20 @@ from exactspe.claims.deciding import Refutation, refute, validate
 from exactspe.claims.results import ClaimResult
 from exactspe.claims.syntax import Expression
 from exactspe.claims.world import World
-from exactspe.errors import InputError, Undecided, located
+from exactspe.errors import InputError, LimitReached, Undecided, located
 
 
 def validate_case(world: World) -> None:
     """Raise `InputError` if the parameters, model, discount, policies or claims cannot be right."""
+    try:
+        with limited(DEFAULT_MAX_WORK):
+            _validate(world)
+    except LimitReached:
+        cause = f"building the model passes the limit of {DEFAULT_MAX_WORK} million steps"
+        raise InputError(cause, file=world.case.file) from None
+
+
+def _validate(world: World) -> None:
     case = world.case
     for name in case.parameters:
         world.defined(name)

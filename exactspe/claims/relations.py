@@ -82,7 +82,11 @@ class Relations:
             items = [self._as_label(item) for item in items]
         if len(kinds := sorted({kind_of(item) for item in items})) > 1:
             raise InputError(f"a set cannot hold both {kinds[0]} and {kinds[1]}")
-        hashable: list[Hashable] = [item for item in items if isinstance(item, (str, fmpq, Policy))]
+        hashable: list[Hashable] = [
+            item
+            for item in items
+            if isinstance(item, (str, fmpq)) or (isinstance(item, Policy) and item.is_pure)
+        ]
         spend(8 * len(items), "making a set")
         if len(hashable) == len(items):
             return ValueSet(tuple(dict(zip(hashable, items, strict=True)).values()), of_labels)

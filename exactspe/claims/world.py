@@ -9,6 +9,7 @@ from functools import cached_property
 
 from flint import fmpq
 
+from exactspe.budget import OutOfWork
 from exactspe.checkers.context import Context, Engine
 from exactspe.claims.case import Case, PolicyEntry, PolicySource
 from exactspe.claims.discounts import is_unknown_phi, read_discount
@@ -16,7 +17,7 @@ from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.kinds import Value, wrong_kind
 from exactspe.claims.syntax import Expression
 from exactspe.claims.validation import Vocabulary
-from exactspe.errors import InputError, LimitReached, Undecided, located, shortened
+from exactspe.errors import InputError, Undecided, located, shortened
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Choice, Policy, choice_by_name, completed
@@ -112,14 +113,12 @@ class World:
 
     def constant(self, expression: Expression) -> Real:
         """A number of the model or of a policy. Unless `for` has bound a name, it is rational."""
-        with located(line=expression.line, file=self.case.file):
+        with located(line=expression.line, file=expression.file or self.case.file):
             self.vocabulary.check(expression.tree, frozenset(), labels=frozenset())
             try:
                 value = Evaluator(self._without_model).number(expression.tree)
             except Undecided as reason:
-                if self.bindings or (
-                    isinstance(reason, LimitReached) and "work limit" in str(reason)
-                ):
+                if self.bindings or isinstance(reason, OutOfWork):
                     raise
                 raise InputError(f"`{shortened(expression.text)}`: {reason}") from None
             is_exact = isinstance(value, fmpq) or bool(self.bindings)

@@ -11,7 +11,7 @@ from exactspe.numbers.real import Infinity, Real, ball, ends
 MAX_DIGITS = 100_000
 """The most digits that a written number may have, its exponent included."""
 
-DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+DECIMAL = r"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 _PLAIN = re.compile(rf"([-+]?)({DECIMAL})(?:/([1-9][0-9]*))?")
 
 

@@ -8,7 +8,9 @@ fails to show a sign. What is left after both is undecided.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from typing import TypeAlias
 
@@ -23,6 +25,8 @@ from exactspe.numbers.real import ONE, ZERO, Number, Real, ball, is_zero
 MAX_BITS = 1 << 15
 _FIRST_BITS = 48
 _BITS_BEFORE_CLOSING = 192
+# Where a number is only known to lie in an interval, more bits would tighten nothing.
+_is_coarse = ContextVar("is_coarse", default=False)
 
 Terms: TypeAlias = Mapping["Atom", Real]
 
@@ -86,9 +90,7 @@ class Applied(Atom):
         return self._apply(*(ball(operand, bits) for operand in self.operands))
 
 
-class Anywhere(Atom):
-    """One unknown number between two rationals. What is proved of it holds for each of them."""
-
+class _Anywhere(Atom):
     def __init__(self, lower: fmpq, upper: fmpq) -> None:
         super().__init__(object())
         self.lower = lower
@@ -96,6 +98,16 @@ class Anywhere(Atom):
 
     def enclose(self, bits: int) -> arb:
         return arb(self.lower).union(arb(self.upper))
+
+
+@contextmanager
+def anywhere(lower: fmpq, upper: fmpq) -> Iterator[Real]:
+    """One unknown number between the two. What the block proves of it holds for each of them."""
+    token = _is_coarse.set(True)
+    try:
+        yield _Anywhere(lower, upper).as_real()
+    finally:
+        _is_coarse.reset(token)
 
 
 class Sum(Number):
@@ -156,7 +168,8 @@ class Sum(Number):
         if found := _sign_of_ball(self.ball(_FIRST_BITS)):
             return found
         value = _rewritten(self, lambda family, terms: family.merge(terms))
-        if found := _sign_of_ball(ball(value, _BITS_BEFORE_CLOSING)):
+        bits = _FIRST_BITS if _is_coarse.get() else _BITS_BEFORE_CLOSING
+        if found := _sign_of_ball(ball(value, bits)):
             return found
         value = closed(value)
         if isinstance(value, fmpq):
@@ -164,6 +177,10 @@ class Sum(Number):
         return value._sign_by_precision() if isinstance(value, Sum) else value.sign()
 
     def _sign_by_precision(self) -> int:
+        if _is_coarse.get():
+            if found := _sign_of_ball(self.ball(_FIRST_BITS)):
+                return found
+            raise Undecided("a sign could not be settled for a whole stretch of the parameter")
         bits, radius = _BITS_BEFORE_CLOSING, None
         while bits <= MAX_BITS:
             enclosure = self.ball(bits)

@@ -4,7 +4,7 @@ from exactspe.budget import spend
 from exactspe.model.graphs import distances, reversed_edges
 from exactspe.model.mdp import Action, Allowed, Model, support
 from exactspe.model.policy import Policy
-from exactspe.numbers.real import INF, ONE, ZERO, Real, total
+from exactspe.numbers.real import INF, ONE, ZERO, Real, as_real, total
 from exactspe.values.chain import Chain, chain_of
 from exactspe.values.linear import solve
 from exactspe.values.optimal import action_values, iterate
@@ -29,6 +29,9 @@ def least_hitting_times(model: Model, target: int) -> list[Real]:
 
 
 def _least(model: Model, target: int) -> list[Real]:
+    if model.is_deterministic:
+        steps = distances(reversed_edges(model.neighbours), [target])
+        return [as_real(steps.get(state, INF)) for state in range(len(model.states))]
     safe, nearness = _sure_to_arrive(model, target)
     racing = Model(
         model.states,

@@ -119,7 +119,10 @@ class _RootSum(Atom):
         self._c = c
 
     def enclose(self, bits: int) -> arb:
-        shares = _root_shares(self._factor, self._c, min(bits, _MAX_ROOT_BITS))
+        bits = min(bits, _MAX_ROOT_BITS)
+        # The atoms of one factor share the roots, and so each pays a part of their cost.
+        spend((len(self._factor) + bits) * (1 + bits // 100), "enclosing a hyperbolic value")
+        shares = _root_shares(self._factor, self._c, bits)
         return sum((share * root**self._power for root, share in shares), acb(0)).real
 
 
@@ -127,8 +130,6 @@ class _RootSum(Atom):
 def _root_shares(factor: tuple[fmpq, ...], c: fmpq, bits: int) -> list[tuple[acb, acb]]:
     """Each root, with what its term of the partial fractions of 1/factor is worth."""
     polynomial = fmpq_poly(list(factor))
-    degree = polynomial.degree()
-    spend(degree * (degree + bits) * (1 + bits // 100), "enclosing a hyperbolic value")
     shares = []
     with ctx.workprec(bits + 32):
         derivative = acb_poly(polynomial.derivative())

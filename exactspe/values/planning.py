@@ -9,20 +9,18 @@ induction from there is exact.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
-
 from exactspe.budget import spend
-from exactspe.errors import Undecided
+from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.discount import Discount, Finite, Geometric, Hyperbolic
 from exactspe.model.mdp import Distribution, Model, certainly
-from exactspe.numbers.crossings import unit_roots
-from exactspe.numbers.rationals import rational_between
-from exactspe.numbers.real import ONE, ZERO, Real, best_indices, greatest, is_zero, total
+from exactspe.numbers.real import ZERO, Real, best_indices, greatest, is_zero, total
+from exactspe.numbers.weights import LinearForm
 from exactspe.values.bounds import depth, geometric_optimum, reward_ceilings
 from exactspe.values.chain import chain_of
-from exactspe.values.generating import advantages, generating_functions
 from exactspe.values.induction import GeometricTable, Induction, PlanTable
 from exactspe.values.optimal import blackwell_optimal
+from exactspe.values.plan_enclosures import MAX_DELAY, EnclosedTable
+from exactspe.values.settling import settling_delay
 from exactspe.values.stream import Stream
 from exactspe.values.worth import worth
 
@@ -62,9 +60,9 @@ def _best_plans(model: Model, discount: Discount) -> BestPlans:
         table = induction.table(model.all_actions, max(horizon, 1), [ZERO] * len(model.states))
         return BestPlans(table, horizon, model.all_actions)
     if not (isinstance(discount, Hyperbolic) and model.is_rational):
-        return _within_horizon(model, discount, induction)
+        return _without_closed_form(model, discount, induction)
     blackwell = blackwell_optimal(model)
-    horizon = model.remember("settling delay", lambda: _settling_delay(model))
+    horizon = model.remember("settling delay", lambda: settling_delay(model))
     spend(horizon * model.size, "planning by backward induction")
     chain = chain_of(model, blackwell.policy)
     states = range(len(model.states))
@@ -83,58 +81,24 @@ def _geometric(model: Model, discount: Geometric) -> BestPlans:
     return BestPlans(GeometricTable(model, discount, exact), 1)
 
 
-def _within_horizon(model: Model, discount: Discount, induction: Induction) -> BestPlans:
-    """Credit all that lies past a horizon generously, and see that no best plan gets that far."""
+def _without_closed_form(model: Model, discount: Discount, induction: Induction) -> BestPlans:
+    """Exact if no best plan gets as far as a horizon, though all beyond it is credited in full."""
+    if not discount.never_rises or isinstance(discount.weight(1), LinearForm):
+        raise Undecided("on cycles, best plans need one discount that is shown never to rise")
     horizon = 2 * len(model.states) + 2
-    if discount.never_rises and not is_zero(last := discount.weight(horizon)):
-        ceilings, floors = reward_ceilings(model), reward_ceilings(model.negated)
-        table = induction.table(model.all_actions, horizon, [last * c for c in ceilings])
-        plans = BestPlans(table, horizon, model.all_actions)
+    last = discount.weight(horizon)
+    ceilings, floors = reward_ceilings(model), reward_ceilings(model.negated)
+    final = [ZERO if is_zero(last) else last * ceiling for ceiling in ceilings]
+    table = induction.table(model.all_actions, horizon, final)
+    plans = BestPlans(table, horizon, model.all_actions)
+
+    def rewards_end() -> bool:
         reached = set(range(len(model.states)))
         for delay in range(horizon):
             taken = (model.actions[s][a] for s in reached for a in plans.actions(delay, s))
             reached = {target for action in taken for target, _ in action.successors}
-        if all(is_zero(ceilings[state]) and is_zero(floors[state]) for state in reached):
-            return plans
-    raise Undecided("under this discount, best plans are found only where their rewards end")
+        return all(is_zero(ceilings[state]) and is_zero(floors[state]) for state in reached)
 
-
-def _settling_delay(model: Model) -> int:
-    """A delay from which every other action is strictly worse than the Blackwell-optimal ones.
-
-    At delay d an advantage A is worth a positive multiple of the integral of z^(e-1) A(z), where
-    e = d + 1/k. If A <= M on [0, x], A <= 0 above x, and A <= -m on [y, w], that is negative once
-    M x^e < m (w^e - y^e), which then holds for every greater e, and so for every k.
-    """
-    policy = blackwell_optimal(model).policy
-    denominator = generating_functions(chain_of(model, policy)).denominator
-    assert isinstance(denominator, fmpq_poly)
-    largest = greatest(abs(action.reward) for offered in model.actions for action in offered)
-    delay = 1
-    for advantage in (one for row in advantages(model, policy) for one in row):
-        assert isinstance(advantage, fmpq_poly)
-        if roots := unit_roots(advantage):
-            x = rational_between(roots[-1][0], (3 * roots[-1][0] + 1) / 4)
-            ceiling = 2 * largest / (1 - x)
-            assert isinstance(ceiling, fmpq)
-            delay = max(delay, _delay_for(advantage, denominator, x, ceiling))
-    return delay
-
-
-def _delay_for(numerator: fmpq_poly, denominator: fmpq_poly, x: fmpq, ceiling: fmpq) -> int:
-    upper = (x + 3 * ONE) / 4
-    width, bits = (upper - x) / 2, 64
-    while True:
-        spend(50 + bits, "finding where best plans settle")
-        with ctx.workprec(bits):
-            stretch = arb(upper - width).union(arb(upper))
-            margin = -arb_poly(numerator)(stretch) / arb_poly(denominator)(stretch)
-            if margin > 0:
-                delay = 1
-                while not ceiling * arb(x / upper) ** delay < margin.lower() * (
-                    1 - arb(1 - width / upper) ** delay
-                ):
-                    delay += 1 + delay // 8
-                    spend(20, "finding where best plans settle")
-                return delay
-        width, bits = width / 4, bits + 16
+    if is_zero(last) or unless_undecided(rewards_end) is True:
+        return plans
+    return BestPlans(EnclosedTable(model, discount, ceilings, floors), MAX_DELAY)
