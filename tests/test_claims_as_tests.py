@@ -1,0 +1,36 @@
+"""The pytest plugin, on a user's own folder."""
+
+from tests.helpers import write_case
+
+CASE = """
+    model: {states: {s: {low: {reward: 1}, high: {reward: 2}}}}
+    discount: undiscounted
+    policies: {p: {s: low}}
+    claims:
+      - V(p) == 1
+      - claim: spe(p)
+        source: Theorem 7
+      - {claim: optimal(p), expect: refuted}
+"""
+
+
+def test_each_claim_is_a_test_and_a_failure_shows_its_witness(pytester):
+    write_case(pytester.path, CASE)
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(passed=2, failed=1)
+    result.stdout.fnmatch_lines(["*claim: spe(p)", "*line 6", "*high is worth 2 and low only 1"])
+    result.stdout.no_fnmatch_line("*.py:*")
+
+
+def test_claims_are_selected_by_their_text_or_their_source(pytester):
+    write_case(pytester.path, CASE)
+    pytester.runpytest_subprocess("-k", "optimal").assert_outcomes(passed=1, deselected=2)
+    pytester.runpytest_subprocess("-k", "Theorem").assert_outcomes(failed=1, deselected=2)
+
+
+def test_a_bad_file_fails_alone(pytester):
+    write_case(pytester.path, CASE)
+    write_case(pytester.path, "modle: {}", "bad.case.yaml")
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(passed=2, failed=2)
+    result.stdout.fnmatch_lines(["*bad.case.yaml, line 1*did you mean 'model'*"])
