@@ -8,12 +8,13 @@ from collections.abc import Callable
 
 from flint import fmpq
 
+from exactspe.budget import spend
 from exactspe.errors import Undecided
 from exactspe.model.discount import Discount, Finite, Geometric
-from exactspe.model.graphs import components, states_on_cycles
-from exactspe.model.mdp import Allowed, Model
+from exactspe.model.graphs import components, repeatable_actions, states_on_cycles
+from exactspe.model.mdp import Action, Allowed, Model
 from exactspe.numbers.parametric import Parametric
-from exactspe.numbers.real import INF, ONE, ZERO, Real, greatest, is_zero, total
+from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real, greatest, is_zero, total
 from exactspe.numbers.weights import LinearForm
 from exactspe.values.chain import chain_of
 from exactspe.values.discounted import discounted_values
@@ -50,6 +51,27 @@ def depth(model: Model) -> int | None:
 
 def reward_ceilings(model: Model) -> list[Real]:
     """For each state, a bound on the expected sum of all the positive rewards that can follow."""
+    return model.remember("reward ceilings", lambda: _ceilings(model))
+
+
+def _ceilings(model: Model) -> list[Real]:
+    ceilings = _ceilings_by_component(model)
+    is_finite = not any(isinstance(ceiling, Infinity) for ceiling in ceilings)
+    if is_finite or model.is_deterministic or not model.is_rational:
+        return ceilings
+    repeated = zip(model.actions, repeatable_actions(model, model.all_actions), strict=True)
+    if any(offered[action].reward > 0 for offered, actions in repeated for action in actions):
+        return ceilings
+    # Some gain takes several steps to escape, but none can be had for ever.
+    gains = tuple(
+        tuple(Action(one.name, greatest([one.reward, ZERO]), one.successors) for one in offered)
+        for offered in model.actions
+    )
+    return [INF if x is None else x for x in total_optimum(Model(model.states, gains)).values]
+
+
+def _ceilings_by_component(model: Model) -> list[Real]:
+    spend(3 * model.size, "bounding values")
     ceilings: list[Real] = [ZERO] * len(model.states)
     for part in components(model.neighbours):
         inside = set(part)

@@ -7,6 +7,7 @@ more can be dropped, the node is split at one state.
 
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from exactspe.budget import spend
 from exactspe.errors import Undecided, unless_undecided
@@ -18,16 +19,37 @@ from exactspe.model.policy_set import count_policies
 from exactspe.numbers.real import best_indices, greatest, is_zero
 from exactspe.values.bounds import bounder
 from exactspe.values.chain import chain_of
+from exactspe.values.optimal import is_large
 from exactspe.values.stream import stream_after
 from exactspe.values.uniformity import interchangeable, unsettled_states
 from exactspe.values.worth import worth
 
+if TYPE_CHECKING:
+    from exactspe.values.contraction import Contraction
+
 _POLICIES_WORTH_BOUNDING = 16
+_POLICIES_WORTH_CONTRACTING = 4_096
 
 
 def equilibrium_products(model: Model, discount: Discount) -> Iterator[Allowed]:
     """Disjoint products that together hold just the equilibria."""
     return _Search(model, discount).run()
+
+
+def _contraction(model: Model, discount: Discount, reach: int) -> "Contraction | None":
+    """The sharper bounds, where they apply and the model repays importing scipy."""
+    is_easy = model.is_deterministic and not is_large(model)
+    if is_easy or count_policies(model.all_actions) <= _POLICIES_WORTH_CONTRACTING:
+        return None
+    if not (model.is_rational and discount.never_rises):
+        return None
+    from exactspe.values.contraction import Contraction
+
+    try:
+        contraction = unless_undecided(lambda: Contraction(model, discount, reach))
+    except OverflowError:
+        return None
+    return None if isinstance(contraction, Undecided) else contraction
 
 
 class _Search:
@@ -39,6 +61,7 @@ class _Search:
         nearness = distances(reversed_edges(model.neighbours), paid)
         # Choices near the rewards decide the others, so they are split first.
         self._by_nearness = sorted(self._deciding, key=lambda s: nearness.get(s, len(model.states)))
+        self._contraction = _contraction(model, discount, max(nearness.values(), default=0))
 
     def run(self) -> Iterator[Allowed]:
         pending = [self._model.all_actions]
@@ -72,6 +95,8 @@ class _Search:
         return allowed
 
     def _not_beaten(self, allowed: Allowed) -> Allowed | None:
+        if self._contraction is not None:
+            return self._contraction.narrowed(allowed)
         above = bounder(self._model, self._discount)
         below = bounder(self._model.negated, self._discount)
         if above is None or below is None:
@@ -92,7 +117,7 @@ class _Search:
         """Compare the actions whose futures are settled. Also say why, if some did not compare."""
         policy = Policy.first_of(allowed)
         narrowed, doubt = list(allowed), None
-        for state in self._deciding:
+        for state in self._worth_comparing(policy, allowed):
             known = [
                 a for a in self._model.all_actions[state] if self._is_known(state, a, unsettled)
             ]
@@ -107,6 +132,15 @@ class _Search:
                 return None, None
         return tuple(narrowed), doubt
 
+    def _worth_comparing(self, policy: Policy, allowed: Allowed) -> list[int]:
+        """Not the states whose one allowed action an enclosure shows to be best for the policy."""
+        if self._contraction is None:
+            return self._deciding
+        from exactspe.values.deviations import doubtful_states
+
+        doubtful = set(doubtful_states(self._model, policy, self._discount))
+        return [state for state in self._deciding if state in doubtful or len(allowed[state]) > 1]
+
     def _best_among(self, policy: Policy, state: int, actions: list[int]) -> list[int]:
         streams = (stream_after(self._model, policy, state, action) for action in actions)
         return [actions[i] for i in best_indices([worth(one, self._discount) for one in streams])]
@@ -120,6 +154,8 @@ class _Search:
         felt = distances(self._model.neighbours_under(allowed), ahead)
         open_states = [s for s in self._by_nearness if len(allowed[s]) > 1]
         candidates = [state for state in open_states if state in unsettled and state in felt]
+        if (contraction := self._contraction) is not None:
+            candidates.sort(key=lambda state: -contraction.spread(state, allowed[state]))
         ready = (s for s in candidates if all(self._is_known(s, a, unsettled) for a in allowed[s]))
         return next(ready, candidates[0] if candidates else None)
 

@@ -28,7 +28,8 @@ def float_bounder(
     model: Model, discount: Discount, horizon: int, final: Sequence[Real]
 ) -> Callable[[Allowed], PlanTable]:
     """Raises `OverflowError` if the numbers are outside the range that the margin assumes."""
-    spend(horizon * model.size // 20, "bounding values")
+    # This charge is for the memory of a table.
+    spend(horizon * sum(map(len, model.actions)) // 2, "bounding values")
     sink = len(model.states)
     ending = Action("", ZERO, certainly(sink))
     groups = [*(offered or (ending,) for offered in model.actions), (ending,)]
@@ -86,8 +87,7 @@ def _above(value: Real) -> float:
     """An upper bound on the value, rounded to the nearest double."""
     if isinstance(value, Infinity):
         return np.inf
-    upper = rational_hull(value)[1]
-    return int(upper.p) / int(upper.q)
+    return float(rational_hull(value)[1])
 
 
 def _exactly(value: float) -> fmpq:
