@@ -86,6 +86,8 @@ def check(
     Exits 2 if any input is bad; else 1 if a claim got a wrong verdict; else 3 if one is undecided
     and was not expected to be; else 0. After Ctrl-C, it shows what was found and exits 130.
     """
+    files = case_files(paths)
+    _check_outputs(files, report, certificate)
     if scheduler is not None:
         check_cluster(scheduler)
     options = Options(engine, max_work, tries=tries, seed=seed, jobs=jobs, scheduler=scheduler)
@@ -109,7 +111,7 @@ def check(
             shown[-1] = replace(file, exit_code=2)
 
     # A report or a certificate is made from the results themselves, which cannot leave a worker.
-    files, file_jobs = case_files(paths), 1 if report or certificate else jobs
+    file_jobs = 1 if report or certificate else jobs
     check_there = partial(_check_in_worker, replace(options, jobs=1), as_json)
     is_interrupted = False
     try:
@@ -137,6 +139,12 @@ def check(
 
         write_certificate(certificate, results, max_work)
     raise SystemExit(_INTERRUPTED if is_interrupted else overall_exit_code(shown))
+
+
+def _check_outputs(files: Sequence[Path], *outputs: Path | None) -> None:
+    for output in filter(None, outputs):
+        if output.exists() and any(file.exists() and file.samefile(output) for file in files):
+            raise InputError("it is being checked, so it is not written over", file=str(output))
 
 
 def _saved(folder: Path, file: Shown) -> bool:

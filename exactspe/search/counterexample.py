@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -31,11 +32,18 @@ def counterexample_text(conjecture: Conjecture, world: World) -> str:
     )
 
 
+def states_table(model: Model) -> dict[str, Any]:
+    """The model as a case file's `states`, with its numbers as text."""
+    table: dict[str, Any] = yaml.load(case_text(model), yaml.BaseLoader)["model"]["states"]
+    return table
+
+
 def model_lines(model: Model) -> list[str]:
     """One line for each state, as it could be pasted under a case file's `states`."""
-    states = yaml.load(case_text(model), yaml.BaseLoader)["model"]["states"]
     # No label or number of a family holds a quotation mark.
-    return [f"{state}: {actions}".replace("'", "") for state, actions in states.items()]
+    return [
+        f"{state}: {actions}".replace("'", "") for state, actions in states_table(model).items()
+    ]
 
 
 def save_counterexample(folder: Path, stem: str, text: str) -> Path:

@@ -25,10 +25,9 @@ from exactspe.search.sketch import (
     Outcomes,
     Sketch,
     is_communicating,
-    outcomes_of,
     reordered,
     trimmed,
-    with_move,
+    with_cycle,
     with_moves,
 )
 
@@ -164,14 +163,8 @@ def _communicating(family: Family, style: _Style, random: Random) -> Sketch:
     for _ in range(_ATTEMPTS):
         if is_communicating(sketch := _free(family, style, random)):
             return sketch
-    # Chance gave no way round, so one outcome of each state is bent into a cycle through them all.
     cycle = random.sample(range(style.inner), style.inner)
-    for state, following in pairwise([*cycle, cycle[0]]):
-        action = random.randrange(len(sketch[state]))
-        reward, ((_, weight), *rest) = sketch[state][action]
-        bent = outcomes_of([(following, weight), *rest])
-        sketch = with_move(sketch, state, action, (reward, bent))
-    return sketch
+    return with_cycle(sketch, [(state, random.randrange(len(sketch[state]))) for state in cycle])
 
 
 def _distracting(family: Family, style: _Style, random: Random) -> Sketch:

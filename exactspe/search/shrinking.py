@@ -51,6 +51,7 @@ def shrink(conjecture: Conjecture, sketch: Sketch) -> Iterator[Sketch]:
 def _candidates(conjecture: Conjecture, sketch: Sketch) -> Iterator[Sketch]:
     """The boldest and cheapest changes come first."""
     family, near = conjecture.family, []
+    yield from _first_states(sketch)
     for change in (_fewer_states, _fewer_actions, _fewer_outcomes):
         near += (changed := sorted(map(trimmed, change(sketch)), key=size))
         yield from changed
@@ -65,12 +66,14 @@ def _candidates(conjecture: Conjecture, sketch: Sketch) -> Iterator[Sketch]:
 
 
 def _drawn_afresh(conjecture: Conjecture, sketch: Sketch) -> Iterator[Sketch]:
-    """Models with fewer states or a smaller denominator, which no small change may lead to."""
+    """Models of smaller families, which no small change may lead to."""
     family, fewest = conjecture.family, 1 + ("distracting" in conjecture.family.shape)
     whole, inner = whole_weight(family), inner_count(family, sketch)
     smaller = [d for d in range(1, min(common_denominator(sketch), _SMALL)) if whole % d == 0]
-    parts = [replace(family, states=inner - 1, denominator=whole)] * (inner > fewest)
-    parts += [replace(family, states=inner, denominator=d) for d in smaller[-1:]]
+    hull = replace(family, states=inner, actions=max(map(len, sketch)), denominator=whole)
+    parts = [replace(hull, states=inner - 1, actions=family.actions)] * (inner > fewest)
+    parts += [replace(hull, actions=hull.actions - 1)] * (hull.actions > fewest)
+    parts += [replace(hull, denominator=d) for d in smaller[-1:]]
     for part in parts:
         for index in range(_FRESH_DRAWS):
             yield _reweighed(conjecture.draw(index, part), whole // part.denominator)
@@ -86,6 +89,17 @@ def _places(sketch: Sketch) -> Iterator[tuple[int, int, Move]]:
 
 def _mapped(sketch: Sketch, change: Callable[[int, Outcomes], Move]) -> Sketch:
     return tuple(tuple(change(*move) for move in moves) for moves in sketch)
+
+
+def _first_states(sketch: Sketch) -> Iterator[Sketch]:
+    """Only the first few states, with the others folded onto them. It halves a large model."""
+
+    def folded(count: int) -> Sketch:
+        return _mapped(
+            sketch[:count], lambda r, row: (r, outcomes_of((s % count, w) for s, w in row))
+        )
+
+    return (trimmed(folded(count)) for count in range(1, len(sketch)))
 
 
 def _fewer_states(sketch: Sketch) -> Iterator[Sketch]:

@@ -6,6 +6,7 @@ process. State 0 is the start.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from math import gcd
 from typing import TypeAlias
 
@@ -80,6 +81,16 @@ def with_moves(sketch: Sketch, state: int, moves: Iterable[Move]) -> Sketch:
 def with_move(sketch: Sketch, state: int, action: int, move: Move) -> Sketch:
     moves = sketch[state]
     return with_moves(sketch, state, (*moves[:action], move, *moves[action + 1 :]))
+
+
+def with_cycle(sketch: Sketch, places: Sequence[tuple[int, int]]) -> Sketch:
+    """One outcome of each (state, action) is bent to the next one's state, round in a cycle."""
+    for (state, action), (following, _) in pairwise([*places, places[0]]):
+        reward, ((_, weight), *rest) = sketch[state][action]
+        sketch = with_move(
+            sketch, state, action, (reward, outcomes_of([(following, weight), *rest]))
+        )
+    return sketch
 
 
 def common_denominator(sketch: Sketch) -> int:
