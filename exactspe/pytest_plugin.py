@@ -5,7 +5,7 @@ It is loaded by every pytest run, so the checker is imported only when a case fi
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,9 @@ from exactspe.budget import DEFAULT_MAX_WORK
 from exactspe.errors import InputError
 
 if TYPE_CHECKING:
+    from exactspe.checking import Options
     from exactspe.claims.case import Claim
+    from exactspe.claims.results import CaseResult, ClaimResult
     from exactspe.claims.world import World
 
 
@@ -34,6 +36,26 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="MILLIONS",
         help="The steps that one claim may take before it is undecided.",
     )
+    group.addoption(
+        "--exactspe-report",
+        type=Path,
+        metavar="FILE",
+        help="Write a report of the claims that ran: .html, .md, or .tex for a LaTeX fragment.",
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    path = config.getoption("exactspe_report")
+    if path is None:
+        return
+    from exactspe.reports import check_destination
+
+    path = config.invocation_params.dir / path
+    try:
+        check_destination(path)
+    except InputError as error:
+        raise pytest.UsageError(f"--exactspe-report: {error}") from None
+    config.pluginmanager.register(_Reporter(config, path))
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> CaseFile | None:
@@ -91,12 +113,13 @@ class ClaimItem(_PlainItem):
         self.claim = claim
         self.world = world
         self.line = claim.line
+        self.result: ClaimResult | None = None
 
     def runtest(self) -> None:
-        from exactspe.checking import Options, check_claim
+        from exactspe.checking import check_claim
+        from exactspe.search.counterexample import model_lines
 
-        options = Options(self.world.engine, self.config.getoption("exactspe_max_work"))
-        result = check_claim(self.claim, self.world, options)
+        result = self.result = check_claim(self.claim, self.world, _options(self.config))
         if not result.is_expected:
             lines = [
                 f"{result.verdict}, but expected to be {self.claim.expected}",
@@ -105,4 +128,86 @@ class ClaimItem(_PlainItem):
                 *([f"  from:  {self.claim.source}"] if self.claim.source else []),
                 *([f"  why:   {result.explanation}"] if result.explanation else []),
             ]
+            if self.world.case.family is not None and result.world is not None:
+                lines += ["  model:", *(f"    {line}" for line in model_lines(result.world.model))]
             raise _Surprise("\n".join(lines))
+
+
+def _options(config: pytest.Config) -> Options:
+    from exactspe.checking import Options
+
+    return Options(config.getoption("exactspe_engine"), config.getoption("exactspe_max_work"))
+
+
+class _Reporter:
+    """Writes the report. Under pytest-xdist a worker sends only each verdict, as plain data."""
+
+    def __init__(self, config: pytest.Config, path: Path) -> None:
+        self._config = config
+        self._path = path
+        self._sent: list[dict[str, Any]] = []
+        self._results: dict[tuple[str, int], ClaimResult] = {}
+        self._message = ""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, Any, Any]:
+        report = yield
+        if call.when == "call" and isinstance(item, _PlainItem):
+            sent: dict[str, Any] = {"file": str(item.path), "claim": None, "verdict": None}
+            if isinstance(item, ClaimItem):
+                sent["claim"] = item.world.case.claims.index(item.claim)
+                if item.result is not None:
+                    sent |= {"verdict": item.result.verdict.value, "reason": item.result.reason}
+                    self._results[sent["file"], sent["claim"]] = item.result
+            report.exactspe = sent
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(report, "exactspe"):
+            self._sent.append(report.exactspe)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if hasattr(self._config, "workerinput") or self._config.getoption("collectonly"):
+            return
+        from exactspe.reports import write_check_report
+
+        files = sorted({sent["file"] for sent in self._sent})
+        try:
+            write_check_report(self._path, [self._case_result(file) for file in files])
+            self._message = f"exactspe report: {self._path}"
+        except InputError as error:
+            self._message = f"exactspe report: error: {error}"
+            session.exitstatus = pytest.ExitCode.USAGE_ERROR
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._message:
+            terminalreporter.write_line(self._message)
+
+    def _case_result(self, file: str) -> CaseResult:
+        from exactspe.checking import check_claim, open_case
+        from exactspe.claims.case import Verdict
+        from exactspe.claims.results import CaseResult, ClaimResult
+
+        here, options = self._config.invocation_params.dir, _options(self._config)
+        name = str(Path(file).relative_to(here)) if Path(file).is_relative_to(here) else file
+        try:
+            world = open_case(Path(file), options.engine)
+        except InputError as error:
+            return CaseResult(name, None, errors=[error])
+        ran = {sent["claim"]: sent for sent in self._sent if sent["file"] == file}
+        results, errors = [], []
+        for index, claim in enumerate(world.case.claims):
+            if (file, index) in self._results:
+                results.append(self._results[file, index])
+            elif index in ran and ran[index]["verdict"] not in (None, Verdict.REFUTED):
+                verdict = Verdict(ran[index]["verdict"])
+                results.append(ClaimResult(claim, verdict, reason=ran[index]["reason"]))
+            elif index in ran:
+                # A witness cannot be sent between processes, so it is found again.
+                try:
+                    results.append(check_claim(claim, world, options))
+                except InputError as error:
+                    errors.append(error)
+        return CaseResult(name, world.case, results, errors)

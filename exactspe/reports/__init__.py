@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 from exactspe.reports.destination import check_destination
 
 if TYPE_CHECKING:
+    from exactspe.analysis.solution import Solution
+    from exactspe.analysis.sweeping import Sweep
     from exactspe.claims.results import CaseResult
 
-__all__ = ["check_destination", "write_check_report"]
+__all__ = ["check_destination", "write_check_report", "write_solve_report", "write_sweep_report"]
 
 
 def write_check_report(path: Path, results: Sequence[CaseResult]) -> None:
@@ -19,3 +21,17 @@ def write_check_report(path: Path, results: Sequence[CaseResult]) -> None:
     from exactspe.reports.writing import write_document
 
     write_document(path, check_document(results), inputs=[result.file for result in results])
+
+
+def write_solve_report(path: Path, solution: Solution) -> None:
+    from exactspe.reports.solutions import solve_document
+    from exactspe.reports.writing import write_document
+
+    write_document(path, solve_document(solution), inputs=[solution.world.case.file])
+
+
+def write_sweep_report(path: Path, sweep: Sweep) -> None:
+    from exactspe.reports.sweeps import sweep_document
+    from exactspe.reports.writing import write_document
+
+    write_document(path, sweep_document(sweep), inputs=[sweep.world.case.file])

@@ -46,7 +46,14 @@ class Math:
     latex: str
 
 
-Text: TypeAlias = "str | Code | Strong | Badge | Link | Math | Sequence[Text]"
+@dataclass(frozen=True)
+class Aside:
+    """A remark, in small type on a line of its own."""
+
+    text: Text
+
+
+Text: TypeAlias = "str | Code | Strong | Badge | Link | Math | Aside | Sequence[Text]"
 
 
 @dataclass(frozen=True)

@@ -44,10 +44,7 @@ _ANYWHERE = {
     "”": "''",
     "ß": r"\ss{}",
     "§": r"\S{}",
-    **{
-        c: f"\\{name}{{}}"
-        for c, name in zip("øØæÆœłŁ", ["o", "O", "ae", "AE", "oe", "l", "L"], strict=True)
-    },
+    **{pair[0]: f"\\{pair[1:]}{{}}" for pair in ("øo", "ØO", "æae", "ÆAE", "œoe", "łl", "ŁL")},
     **{mark: f"\\ensuremath{{\\{name}}}" for mark, name in _IN_MATHS.items()},
     **{mark: f"\\textsuperscript{{{digit}}}" for digit, mark in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{mark: f"\\textsubscript{{{digit}}}" for digit, mark in enumerate("₀₁₂₃₄₅₆₇₈₉")},
@@ -121,7 +118,7 @@ def latex_line(line: str) -> str:
 def _latex_character(character: str) -> str:
     if character in _ANYWHERE or character.isascii():
         return _ANYWHERE.get(character, character)
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if base.isalpha() and base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     return f"\\exactspechar{{{ord(character):04X}}}{{{character}}}"

@@ -28,6 +28,7 @@ _LATEX = {name: f"\\{name}" for name in ("log", "exp", "arctan")} | dict(
 )
 _BREAKS_BEFORE = frozenset("+−=<>≤≥≠≈")
 _THIN = '<mspace width="0.17em"></mspace>'
+SPACE = Math((_THIN,), r"\,")
 
 
 class NotTypeset(Exception):
@@ -89,6 +90,8 @@ def between(operator: str, lower: str, upper: str) -> Math:
 
 def bracketed(inner: Math | str) -> Math:
     inner = row(inner)
+    if len(inner.pieces) == 1 and "frac" not in inner.latex:
+        return row("(", inner, ")")
     pieces = f"<mrow><mo>(</mo><mrow>{''.join(inner.pieces)}</mrow><mo>)</mo></mrow>"
     return Math((pieces,), rf"\left( {inner.latex} \right)")
 
@@ -188,6 +191,8 @@ def valued(value: Real, digits: int = 10) -> Text:
     """The exact value beside its decimals."""
     value = closed_form(value)
     text = exact_text(value)
+    if isinstance(value, fmpq) and value.q > 1000 and "..." not in approximately(value, 26):
+        return decimal(value, 26)
     if (exact := _typeset(text)) is not None:
         is_whole = isinstance(value, Infinity) or (isinstance(value, fmpq) and value.q == 1)
         return exact if is_whole else row(exact, "=", decimal(value, digits))
@@ -200,7 +205,7 @@ def valued(value: Real, digits: int = 10) -> Text:
         return [decimal(value, digits), ", exactly ", Code(text)]
     equation = polynomial([fmpq(int(c)) for c in root[1].split(",")][::-1], "x", descending=True)
     ends = row(_digits(root[2]), "< x <", _digits(root[3]))
-    return [decimal(value, digits), ", the root of ", equation, " with ", ends]
+    return [decimal(value, digits), " (the root of ", equation, " with ", ends, ")"]
 
 
 def signed_sum(terms: Iterable[tuple[Real, Math | None]]) -> Math:
@@ -210,7 +215,7 @@ def signed_sum(terms: Iterable[tuple[Real, Math | None]]) -> Math:
         is_negative = isinstance(coefficient, fmpq) and coefficient < 0
         size = -coefficient if is_negative else coefficient
         is_one = isinstance(size, fmpq) and size == 1
-        term = factor(size) if rest is None else rest if is_one else row(factor(size), rest)
+        term = factor(size) if rest is None else rest if is_one else row(factor(size), SPACE, rest)
         if parts:
             parts += ["−" if is_negative else "+", term]
         else:
@@ -221,7 +226,7 @@ def signed_sum(terms: Iterable[tuple[Real, Math | None]]) -> Math:
 def polynomial(coefficients: Sequence[Real], variable: str, *, descending: bool = False) -> Math:
     """
     >>> polynomial([fmpq(1), fmpq(0), fmpq(-1, 2)], "z").latex
-    '1 - \\\\frac{1}{2} {z}^{2}'
+    '1 - \\\\frac{1}{2} \\\\, {z}^{2}'
     """
     terms = [
         (coefficient, power(variable, str(n)) if n > 1 else token(variable) if n else None)

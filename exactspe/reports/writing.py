@@ -1,7 +1,7 @@
 """Giving a document its format, and writing it whole or not at all."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 from math import ceil, sqrt
 from pathlib import Path
@@ -12,7 +12,8 @@ from markupsafe import Markup
 from exactspe.formats.files import write_whole
 from exactspe.reports import escaping
 from exactspe.reports.destination import check_destination, format_of
-from exactspe.reports.document import Document, Math, Picture, Table, Text
+from exactspe.reports.document import Code, Document, Math, Picture, Table, Text
+from exactspe.reports.maths import row
 
 _LETTERS_IN_A_LINE = 64
 _LINES_IN_A_TABLE = 24
@@ -48,6 +49,7 @@ def rendered(document: Document, extension: str) -> str:
 
     environment.filters |= {
         "kind": lambda part: type(part).__name__,
+        "runs": _runs,
         "svg": svg,
         "markdown_text": escaping.markdown_text,
         "markdown_code": escaping.markdown_code,
@@ -59,6 +61,21 @@ def rendered(document: Document, extension: str) -> str:
     }
     text = environment.get_template(f"report.{extension}.jinja").render(document=document)
     return escaping.printable(text).strip() + "\n"
+
+
+def _runs(parts: Sequence[Text]) -> list[Text]:
+    """The parts in one flat list. Formulas that touch become one, since `$a$$b$` is not two."""
+    flat: list[Text] = []
+    for part in parts:
+        for item in _runs(part) if isinstance(part, (list, tuple)) else [part] * (part != ""):
+            last = flat[-1] if flat else None
+            if isinstance(last, Math) and isinstance(item, Math):
+                flat[-1] = row(last, item)
+            elif {type(last), type(item)} == {Math, Code}:
+                flat += [" ", item]
+            elif not (item == "." and isinstance(last, Math) and last.latex.endswith("dots")):
+                flat.append(item)
+    return flat
 
 
 def _length(text: Text) -> int:
@@ -84,12 +101,12 @@ def _page_sized(table: Table) -> list[list[Iterable[Text]]]:
     shares = _column_shares(table)
     runs: list[list[Iterable[Text]]] = [[]]
     lines = 0
-    for row in table.rows:
-        cells = zip(row, shares, strict=True)
+    for line in table.rows:
+        cells = zip(line, shares, strict=True)
         height = max(ceil(_length(cell) / (share * _LETTERS_IN_A_LINE)) for cell, share in cells)
         if runs[-1] and lines + height > _LINES_IN_A_TABLE:
             runs.append([])
             lines = 0
-        runs[-1].append(row)
+        runs[-1].append(line)
         lines += height
     return runs

@@ -1,0 +1,161 @@
+"""A model as a graph: round states, each with arrows through the boxes of its actions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import networkx as nx
+import numpy as np
+from rich.cells import cell_len
+
+from exactspe.budget import spend
+from exactspe.model.mdp import Model, support
+from exactspe.numbers.real import is_zero
+from exactspe.reports.document import Picture
+from exactspe.reports.pictures import marks as look
+from exactspe.reports.pictures.layout import course, layout
+from exactspe.reports.pictures.marks import Marks, brief, clipped
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Node: TypeAlias = tuple[int, int]
+"""A state and one of its actions, or `_STATE` for the state itself."""
+
+_STATE = -1
+_MOST_NODES, _NODES_NEARBY, _MOST_OUTCOMES = 28, 20, 5
+_LETTER, _LINE = 0.075, 0.15
+_HEAD = 0.085
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    """The actions that are drawn. A state in `states` that lacks some of its own is dashed."""
+
+    states: list[int]
+    actions: list[Node]
+
+
+def neighbourhood(model: Model, marks: Marks) -> Neighbourhood:
+    """The whole of a small model; else what is nearest the witness, marked actions first."""
+    spend(model.size, "drawing the model")
+    if len(model.states) + sum(map(len, model.actions)) <= _MOST_NODES:
+        everything = [(s, a) for s, offered in enumerate(model.all_actions) for a in offered]
+        return Neighbourhood(list(range(len(model.states))), everything)
+    centre = model.start[0][0] if marks.focus is None else marks.focus
+    states: list[int] = [centre]
+    actions: list[Node] = []
+
+    def add(state: int, action: int) -> None:
+        targets = support(model.actions[state][action].successors[:_MOST_OUTCOMES])
+        fresh = [s for s in dict.fromkeys([state, *targets]) if s not in states]
+        if (state, action) not in actions and len(states + actions + fresh) < _NODES_NEARBY:
+            actions.append((state, action))
+            states.extend(fresh)
+
+    def is_marked(state: int, action: int) -> bool:
+        return marks.is_taken(state, action) or marks.rival.get(state) == action
+
+    for action in sorted(model.all_actions[centre], key=lambda a: not is_marked(centre, a)):
+        add(centre, action)
+    for only_marked in (True, False):
+        for state in states:
+            for action in model.all_actions[state]:
+                if is_marked(state, action) or not only_marked:
+                    add(state, action)
+    for state, offered in enumerate(model.actions):
+        for action, entry in enumerate(offered):
+            if centre in support(entry.successors[:_MOST_OUTCOMES]):
+                add(state, action)
+    return Neighbourhood(states, actions)
+
+
+def graph_picture(model: Model, marks: Marks, shown: Neighbourhood) -> Picture:
+    graph = _labelled_graph(model, marks, shown)
+    unmarked = _labelled_graph(model, Marks(), shown)
+
+    def draw(axes: Axes) -> None:
+        # Marks do not move anything, so that the pictures of one model can be compared.
+        key = "layout", tuple(shown.states), tuple(shown.actions)
+        places = model.remember(key, lambda: layout(unmarked, (shown.states[0], _STATE)))
+        halves = {node: graph.nodes[node]["size"] / 2 for node in graph}
+        corners = np.array([places[n] + side * halves[n] for n in graph for side in (-1, 1)])
+        low, high = corners.min(axis=0) - 0.1, corners.max(axis=0) + 0.1
+        axes.figure.set(size_inches=high - low)
+        axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+        axes.set_axis_off()
+        for node in graph:
+            _draw_node(axes, places[node], **graph.nodes[node])
+        for source, target, edge in graph.edges(data=True):
+            _draw_edge(axes, course(graph, places, source, target), edge["label"], edge["line"])
+
+    return Picture(draw, "The model as a graph of states and actions")
+
+
+def _labelled_graph(model: Model, marks: Marks, shown: Neighbourhood) -> nx.DiGraph[Node]:
+    graph: nx.DiGraph[Node] = nx.DiGraph()
+
+    def add_node(node: Node, lines: list[str], **style: Any) -> None:
+        size = np.array([_LETTER * max(map(cell_len, lines)) + 0.16, _LINE * len(lines) + 0.1])
+        is_state = node[1] == _STATE
+        size = np.maximum(size + 0.06, 0.36) if is_state else size
+        graph.add_node(node, label="\n".join(lines), size=size, is_state=is_state, style=style)
+
+    for state in shown.states:
+        is_whole = all((state, action) in shown.actions for action in model.all_actions[state])
+        add_node(
+            (state, _STATE),
+            [clipped(model.states[state], 16), *["(start)"] * (state in support(model.start))],
+            edgecolor=look.INK,
+            facecolor=look.GOAL_TINT if state == marks.focus else "white",
+            linewidth=2.8 if state == marks.focus else 1.1,
+            linestyle="-" if is_whole else ":",
+        )
+    for state, number in shown.actions:
+        action, is_rival = model.actions[state][number], marks.rival.get(state) == number
+        line: dict[str, Any] = {"edgecolor": look.FAINT, "linewidth": 0.8}
+        tint = "#f4f5f7"
+        if is_rival:
+            line = {"edgecolor": look.RIVAL, "linewidth": 2, "linestyle": (0, (2.5, 1.2))}
+            tint = look.RIVAL_TINT
+        elif marks.is_taken(state, number):
+            line, tint = {"edgecolor": look.OWN, "linewidth": 2}, look.OWN_TINT
+        outcomes = [outcome for outcome in action.successors if outcome[0] in shown.states]
+        lines = ["★" * is_rival + clipped(action.name, 16)]
+        lines += [] if is_zero(action.reward) else [f"r = {brief(action.reward)}"]
+        if hidden := len(action.successors) - len(outcomes):
+            lines.append(f"+{hidden} outcomes")
+        add_node((state, number), lines, facecolor=tint, **line)
+        graph.add_edge((state, _STATE), (state, number), length=1.0, label="", line=line)
+        for target, chance in outcomes:
+            label = brief(chance, 9) if len(action.successors) > 1 else ""
+            length = 1.6 if label else 1.0
+            graph.add_edge((state, number), (target, _STATE), length=length, label=label, line=line)
+    return graph
+
+
+def _draw_node(axes: Axes, place: Any, label: str, size: Any, is_state: bool, style: Any) -> None:
+    from matplotlib.patches import FancyBboxPatch
+
+    shape = f"round,pad=0,rounding_size={min(size) / 2 if is_state else 0.02}"
+    axes.add_artist(
+        FancyBboxPatch(place - size / 2, size[0], size[1], boxstyle=shape, zorder=3, **style)
+    )
+    x, y = place
+    axes.text(x, y, label, ha="center", va="center", size=9.5 if is_state else 8.5, zorder=4)
+
+
+def _draw_edge(axes: Axes, points: Any, label: str, line: dict[str, Any]) -> None:
+    from matplotlib.patches import Polygon
+
+    tip = points[-1]
+    shaft = points[np.hypot(*(points - tip).T) > _HEAD]
+    base = shaft[-1] if len(shaft) else points[0]
+    across = (tip - base)[::-1] * (0.42, -0.42)
+    axes.add_artist(Polygon(shaft if len(shaft) else points, closed=False, fill=False, **line))
+    axes.add_artist(Polygon([tip, base + across, base - across], color=line["edgecolor"], lw=0))
+    if label:
+        backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        x, y = points[len(points) * 9 // 20]
+        axes.text(x, y, label, ha="center", va="center", size=8.5, bbox=backing)

@@ -1,0 +1,145 @@
+"""The section of a report that tells one refutation."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from exactspe.analysis import agents
+from exactspe.budget import limited
+from exactspe.checkers.context import Context
+from exactspe.checkers.registry import CLAIM_FUNCTIONS
+from exactspe.claims.case import Claim
+from exactspe.claims.kinds import shown
+from exactspe.claims.results import CaseResult, ClaimResult
+from exactspe.claims.world import World
+from exactspe.errors import ExactspeError, shortened
+from exactspe.model.discount import Discount, Geometric
+from exactspe.model.mdp import Model
+from exactspe.model.policy import policy_by_name
+from exactspe.numbers.real import Real
+from exactspe.reports.attempts import MAX_WORK, attempt
+from exactspe.reports.document import Block, Code, Facts, Link, Paragraph, Section, Text
+from exactspe.reports.maths import row, valued
+from exactspe.reports.model_views import agents_figure, model_figure, model_table, policy_entries
+from exactspe.reports.pictures.grid import grid_of
+from exactspe.reports.pictures.marks import Marks
+from exactspe.reports.refutations.calculation import weights
+from exactspe.reports.refutations.evidence import Evidence
+from exactspe.reports.refutations.explaining import calculation
+from exactspe.reports.refutations.reproduction import reproduction
+
+_LONGEST_TEXT = 1_500
+_OPENING = r"^(at|for|under|the|state|a best) (?!is )"
+
+
+def claim_code(text: str) -> Code:
+    return Code(shortened(" ".join(text.split()), _LONGEST_TEXT))
+
+
+def scope_of(claim: Claim) -> list[tuple[str, Text]]:
+    parts = [
+        *(("for", one) for one in claim.ranges),
+        ("under", claim.discount),
+        ("assuming", claim.assume),
+    ]
+    return [(word, claim_code(part.text)) for word, part in parts if part is not None]
+
+
+@dataclass
+class Accounts:
+    """Tells refutations in turn. A model's table is given once, and is referred to after that."""
+
+    _told: dict[Model, Link] = field(default_factory=dict)
+
+    def section(self, link: Link, case: CaseResult, result: ClaimResult) -> Section:
+        claim, world = result.claim, result.world
+        facts: list[tuple[str, Text]] = [("Claim", claim_code(claim.text))]
+        facts += [(word.capitalize(), text) for word, text in scope_of(claim) if word != "under"]
+        facts += [("Source", claim.source)] if claim.source else []
+        facts += [("Case", shortened(case.title, 200))] if case.title else []
+        facts += [("File", [Code(case.file), f", line {claim.line}" if claim.line else ""])]
+        facts += (
+            [] if result.is_expected else [("Expected", f"{claim.expected}: this is a surprise")]
+        )
+        note = shortened(result.explanation, _LONGEST_TEXT)
+        # A note may begin with a user's name for something, which must keep its case.
+        witness = Paragraph(re.sub(_OPENING, lambda word: word[0].capitalize(), note) + ".")
+        title: Text = [link.text, ": ", Code(shortened(claim_code(claim.text).text, 70))]
+        if world is None or not world.has_model:
+            return Section(title, [Facts(facts), Section("Witness", [witness])], link.anchor)
+        evidence = Evidence(_discount_used(claim, world))
+        if evidence.discount is not None and world.discount_source is not None:
+            formula = weights(evidence.discount, world)
+            facts.append(
+                ("Discount", [claim_code(world.discount_source.text), ", so here ", formula])
+            )
+        steps = attempt("The calculation", partial(calculation, claim, world, evidence))
+        name = f"{link.anchor}.case.yaml"
+        parts = {
+            "Witness": [
+                witness,
+                *attempt("The rest of the witness", partial(_witness, result, world)),
+            ],
+            "Model": self._model(link, result, world, evidence),
+            "Calculation": steps
+            + [b for draw in evidence.drawings for b in attempt("A picture", draw)],
+            "To reproduce it": attempt(
+                "The case file", partial(reproduction, case.file, name, claim, world)
+            ),
+        }
+        sections = [Section(heading, blocks) for heading, blocks in parts.items() if blocks]
+        return Section(title, [Facts(facts), *sections], link.anchor)
+
+    def _model(
+        self, link: Link, result: ClaimResult, world: World, evidence: Evidence
+    ) -> list[Block]:
+        model = world.model
+        state = result.witness.facts.get("state") if result.witness else None
+        marks = evidence.marks or Marks(
+            focus=model.index.get(state) if isinstance(state, str) else None
+        )
+        blocks = attempt("The picture of the model", partial(model_figure, model, marks))
+        if (earlier := self._told.setdefault(model, link)) is not link:
+            return [Paragraph(["The model is that of ", earlier, "."]), *blocks]
+        discount = evidence.discount
+        if discount is not None and not (
+            isinstance(discount, Geometric) and discount.is_consistent
+        ):
+            blocks += attempt(
+                "The picture of the agents' paths", partial(three_agents, world.context)
+            )
+        return blocks + attempt("The model's table", lambda: [model_table(model, marks.focus)])
+
+
+def three_agents(context: Context) -> Iterator[Block]:
+    if grid_of(context.model) is not None:
+        kinds = agents.committed, agents.naive, agents.sophisticated
+        yield from agents_figure(context.model, {kind.__name__: kind(context) for kind in kinds})
+
+
+def _discount_used(claim: Claim, world: World) -> Discount | None:
+    functions = [CLAIM_FUNCTIONS[name] for name in claim.expression.names & set(CLAIM_FUNCTIONS)]
+    with suppress(ExactspeError), limited(MAX_WORK):
+        if any(function.uses_discount for function in functions):
+            weights(world.discount, world)
+            return world.discount
+    return None
+
+
+def _witness(result: ClaimResult, world: World) -> Iterator[Block]:
+    model = world.model
+    facts = result.witness.facts if result.witness else {}
+    items: list[tuple[str, Text]] = []
+    for name, value in world.bindings.items():
+        text = valued(value) if isinstance(value, Real) else Code(shown(value, model))
+        items.append(("At", [Code(name), row("="), text]))
+    for key in ("policy", "rival"):
+        if isinstance(table := facts.get(key), Mapping):
+            items.append((key.capitalize(), policy_entries(model, policy_by_name(model, table))))  # type: ignore[arg-type]
+    left, right = facts.get("left"), facts.get("right")
+    if isinstance(left, Real) and isinstance(right, Real):
+        items.append(("Values", [valued(left), " against ", valued(right)]))
+    if items:
+        yield Facts(items)

@@ -1,0 +1,213 @@
+"""Evidence about values and choices: equilibria, optima, plans and iterations."""
+
+from typing import Any
+
+from exactspe.checkers.context import Context
+from exactspe.checkers.equilibrium import spe
+from exactspe.checkers.findings import Finding
+from exactspe.checkers.optimality import best_from
+from exactspe.checkers.recursion import adjustment
+from exactspe.claims.syntax import source_of
+from exactspe.model.graphs import distances
+from exactspe.model.mdp import Model, certainly
+from exactspe.model.policy import Behaviour, Policy, followed_by, policy_by_name
+from exactspe.model.policy_set import PolicySet
+from exactspe.reports.document import Code, Equation, Table, Text, joined
+from exactspe.reports.maths import factor, row, valued
+from exactspe.reports.model_views import choices, policy_entries
+from exactspe.reports.pictures.marks import Marks
+from exactspe.reports.refutations.blame import Call
+from exactspe.reports.refutations.evidence import Evidence
+from exactspe.reports.refutations.sides import Side, after_action, best_plan_from
+from exactspe.values.chain import chain_of
+
+_MOST_ROWS, _MOST_WORKED = 20, 4
+
+
+def facts_of(finding: Finding) -> dict[str, Any]:
+    return dict(finding.explain().facts)
+
+
+def departures(model: Model, policy: Policy, rival: Policy, state: int) -> dict[int, int]:
+    """Where the rival, on its way from the state, does otherwise."""
+    reached = distances(chain_of(model, rival).neighbours, [state])
+    return {s: rival.support(s)[0] for s in reached if rival.choices[s] != policy.choices[s]}
+
+
+def value(call: Call, evidence: Evidence) -> None:
+    context, name = call.context, source_of(call.node)
+    if call.name == "Q":
+        behaviour, state, action = call.arguments
+        side = after_action(context, behaviour, state, action, name)
+    elif call.name == "V":
+        side = Side(name, context, *call.arguments)
+    else:
+        (start,) = call.arguments
+        if call.name == "optimum":
+            best: Behaviour = best_from(context, start).policy
+            assert isinstance(best, Policy)
+            evidence.say(
+                "A policy that attains the optimum is ", policy_entries(context.model, best), "."
+            )
+        else:
+            best = best_plan_from(context, 0)
+        side = Side(name, context, best, start)
+    evidence.work_out(side)
+
+
+def adjusted(call: Call, evidence: Evidence) -> None:
+    context, (policy, state, action, *_) = call.context, call.arguments
+    taken = context.model.actions[state][action]
+    later = evidence.work_out(Side("the next self", context, policy, taken.successors))
+    now, less = context.discount.weight(0) * taken.reward, adjustment(context, *call.arguments)
+    evidence.say(
+        Code(source_of(call.node)), " is the first reward, plus that, less the adjustment:"
+    )
+    terms = row(factor(now), "+", factor(later), "−", factor(less), "=")
+    evidence.blocks.append(Equation([terms, valued(call.result())]))
+
+
+def each_action(call: Call, evidence: Evidence) -> None:
+    context, (behaviour, state) = call.context, call.arguments
+    for action in context.model.all_actions[state][:_MOST_ROWS]:
+        evidence.work_out(after_action(context, behaviour, state, action))
+    evidence.mark(
+        Marks(behaviour.as_allowed() if isinstance(behaviour, Policy) else None, focus=state)
+    )
+
+
+def equilibrium(call: Call, evidence: Evidence) -> None:
+    equilibrium_of(call.context, call.arguments[0], evidence)
+
+
+def equilibrium_of(context: Context, policy: Policy, evidence: Evidence) -> None:
+    model = context.model
+    if finding := spe(context, policy):
+        deciding = [state for state, offered in enumerate(model.actions) if len(offered) > 1]
+        rows: list[list[Text]] = [
+            [
+                Code(model.states[state]),
+                joined([Code(context.action_name(state, a)) for a in policy.support(state)]),
+                joined(
+                    [
+                        [Code(context.action_name(state, a)), ": ", valued(q, 6)]
+                        for a, q in enumerate(context.all_q(policy, state)[:_MOST_ROWS])
+                    ],
+                    ";  ",
+                ),
+            ]
+            for state in deciding[:_MOST_ROWS]
+        ]
+        caption = "No action beats the policy's own"
+        caption += (
+            f", here at the first {_MOST_ROWS} states." if len(deciding) > _MOST_ROWS else "."
+        )
+        evidence.blocks.append(Table(["State", "It takes", "Each action's worth"], rows, caption))
+        evidence.mark(Marks(policy.as_allowed()))
+        return
+    state, own, better = _deviation(model, facts_of(finding))
+    evidence.say(
+        "Take each action once at state ",
+        Code(model.states[state]),
+        ", and follow the policy after it.",
+    )
+    evidence.weigh(*(after_action(context, policy, state, action) for action in (own, better)))
+    evidence.mark(Marks(policy.as_allowed(), {state: better}, state))
+
+
+def _deviation(model: Model, facts: dict[str, Any]) -> tuple[int, int, int]:
+    state = model.index[facts.get("at", facts["state"])]
+    own, better = (model.action_number(state, facts[key]) for key in ("chosen", "action"))
+    return state, own, better
+
+
+def all_equilibria(call: Call, evidence: Evidence) -> None:
+    """Go through the policies, if they are few."""
+    context, model = call.context, call.context.model
+    policies = PolicySet([model.all_actions])
+    if policies.count() > _MOST_ROWS:
+        found = [[choices(model, allowed)] for allowed in call.result().products[:_MOST_ROWS]]
+        evidence.blocks += [Table(["Equilibria"], found)] if found else []
+        return
+    rows, failing = [], []
+    for policy in policies:
+        verdict: Text = "none: it is an equilibrium"
+        if not (finding := spe(context, policy)):
+            facts = facts_of(finding)
+            failing.append(policy)
+            verdict = [
+                "at ",
+                Code(facts["state"]),
+                ", ",
+                Code(facts["action"]),
+                " is worth ",
+                valued(facts["right"], 6),
+                " and ",
+                Code(facts["chosen"]),
+                " only ",
+                valued(facts["left"], 6),
+            ]
+        rows.append([policy_entries(model, policy), verdict])
+    evidence.blocks.append(Table(["Policy", "A deviation that gains"], rows))
+    for policy in failing[:_MOST_WORKED]:
+        evidence.say("For the policy ", policy_entries(model, policy), ":")
+        equilibrium_of(context, policy, evidence)
+
+
+def better_policy(call: Call, evidence: Evidence) -> None:
+    """For `optimal` and `bpo`, whose witnesses have a policy, a rival and a state."""
+    context, model = call.context, call.context.model
+    if finding := call.result():
+        if call.name == "optimal":
+            equilibrium(call, evidence)
+        return
+    facts = facts_of(finding)
+    state = model.index[facts["state"]]
+    policy, rival = (policy_by_name(model, facts[key]) for key in ("policy", "rival"))
+    if call.name == "bpo":
+        evidence.say("No policy is worth more from the start than this one.")
+        evidence.work_out(Side("the policy, at the start", context, policy, call.arguments[0]))
+        evidence.sides.pop()
+        evidence.say(
+            "It can reach ",
+            Code(facts["state"]),
+            f" at delay {facts['delay']}. Count the delays afresh from there.",
+        )
+    own, other = (
+        Side(f"{name}, from {facts['state']}", context, behaviour, certainly(state))
+        for name, behaviour in (("the policy", policy), ("the rival", rival))
+    )
+    evidence.weigh(own, other)
+    evidence.mark(Marks(policy.as_allowed(), departures(model, policy, rival, state), state))
+
+
+def better_plan(call: Call, evidence: Evidence) -> None:
+    """For `naive` and `time_consistent`."""
+    context, model = call.context, call.context.model
+    if finding := call.result():
+        return
+    facts = facts_of(finding)
+    state, own, better = _deviation(model, facts)
+    delay = facts.get("later", 0)
+    rest = best_plan_from(context, delay + 1)
+    evidence.say(
+        "Seen from ", Code(facts["state"]), ", take each action and the best plan after it."
+    )
+    evidence.weigh(*(after_action(context, rest, state, a, delay=delay) for a in (own, better)))
+    taken = tuple((own,) if s == state else () for s in range(len(model.states)))
+    evidence.mark(Marks(taken, {state: better}, state))
+
+
+def monotonicity(call: Call, evidence: Evidence) -> None:
+    if finding := call.result():
+        return
+    context, (policy, change, lead, delay) = call.context, call.arguments
+    state = context.model.index[facts_of(finding)["state"]]
+    changed, kept = (
+        Side(name, context, followed_by(lead, delay, rest), certainly(state))
+        for name, rest in (
+            ("with the change", followed_by(change, 1, policy)),
+            ("without it", policy),
+        )
+    )
+    evidence.weigh(changed, kept)

@@ -1,0 +1,57 @@
+"""What is gathered for a refutation: calculations, marks for the model, and sides to draw."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from exactspe.model.discount import Discount
+from exactspe.numbers.real import Infinity, Order, Real, compare
+from exactspe.reports.document import Block, Code, Paragraph, Text
+from exactspe.reports.maths import valued
+from exactspe.reports.pictures.marks import Marks
+from exactspe.reports.refutations.calculation import weights, worked_value
+from exactspe.reports.refutations.sides import Side
+
+
+@dataclass
+class Evidence:
+    """`discount` is the last that the reader was told of. `drawings` have limits of their own."""
+
+    discount: Discount | None = None
+    blocks: list[Block] = field(default_factory=list)
+    marks: Marks | None = None
+    sides: list[Side] = field(default_factory=list)
+    drawings: list[Callable[[], Iterable[Block]]] = field(default_factory=list)
+
+    def say(self, *text: Text) -> None:
+        self.blocks.append(Paragraph(text))
+
+    def mark(self, marks: Marks) -> None:
+        self.marks = self.marks or marks
+
+    def work_out(self, side: Side) -> Real:
+        discount = side.context.discount
+        if self.discount is None or discount.key != self.discount.key:
+            self.say("Here ", weights(discount), ".")
+            self.discount = discount
+        value = side.context.worth(side.stream)
+        self.blocks += worked_value(side, value)
+        self.sides.append(side)
+        return value
+
+    def weigh(self, own: Side, rival: Side) -> None:
+        """Work out both sides, and say which is ahead. That is found afresh, not assumed."""
+        mine, theirs = self.work_out(own), self.work_out(rival)
+        self.say("So ", standing(Code(rival.name), theirs, Code(own.name), mine), ".")
+
+
+def standing(first: Text, left: Real, second: Text, right: Real) -> Text:
+    """A clause that says how two values compare."""
+    relation = compare(left, right)
+    if relation is Order.UNKNOWN:
+        return [first, " cannot be told from ", second]
+    if relation is Order.EQUAL:
+        return [first, " equals ", second, " exactly"]
+    verb = " exceeds " if relation is Order.GREATER else " falls short of "
+    if isinstance(left, Infinity) or isinstance(right, Infinity):
+        return [first, verb, second]
+    return [first, verb, second, " by ", valued((left - right) * relation.value)]

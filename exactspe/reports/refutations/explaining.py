@@ -1,0 +1,118 @@
+"""From a refuted claim to its evidence, by the claim functions that settle it."""
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from exactspe.claims.case import Claim
+from exactspe.claims.evaluator import Evaluator
+from exactspe.claims.kinds import shown
+from exactspe.claims.limits import NoLimit
+from exactspe.claims.syntax import source_of
+from exactspe.claims.world import World
+from exactspe.model.policy import Policy, policy_by_name
+from exactspe.numbers.real import Real
+from exactspe.reports.document import Block, Code, Equation, Strong, joined
+from exactspe.reports.maths import row, valued
+from exactspe.reports.pictures.marks import Marks
+from exactspe.reports.refutations import choices, iterations, long_run
+from exactspe.reports.refutations.against_discount import against_discount
+from exactspe.reports.refutations.blame import Call, Part, calls_in, decisive_parts
+from exactspe.reports.refutations.evidence import Evidence, standing
+
+_MOST_PARTS, _MOST_CALLS = 4, 6
+_EXPLAINED: dict[Callable[[Call, Evidence], None], str] = {
+    choices.value: "V Q optimum best_plan",
+    choices.adjusted: "adjusted_Q",
+    choices.each_action: "best_actions action_gap",
+    choices.equilibrium: "spe",
+    choices.all_equilibria: "equilibria",
+    choices.better_policy: "optimal bpo",
+    choices.better_plan: "naive time_consistent",
+    choices.monotonicity: "monotone",
+    iterations.one_step: "pi_step backward_step",
+    iterations.convergence: "pi_converges backward_converges",
+    long_run.coefficient: "gain bias laurent",
+    long_run.hierarchy: "blackwell discount_optimal gain_optimal bias_optimal",
+    long_run.threshold: "gamma_star gamma_strict myopic",
+    long_run.regret: "blackwell_regret",
+}
+EXPLAINERS = {name: explain for explain, names in _EXPLAINED.items() for name in names.split()}
+
+
+def calculation(claim: Claim, world: World, evidence: Evidence) -> Iterator[Block]:
+    """Fill in the evidence, and yield its calculations."""
+    with suppress(NoLimit):
+        whole = Part(claim.expression.tree, Evaluator(world), holds=False)
+        parts = list(islice(decisive_parts(whole), _MOST_PARTS + 1))
+        for part in parts[:_MOST_PARTS]:
+            _explain(part, evidence, is_whole=part.node is claim.expression.tree)
+        if len(parts) > _MOST_PARTS:
+            evidence.say(f"Those are the first {_MOST_PARTS} cases. The others were checked too.")
+    _draw_sides(world, evidence)
+    yield from evidence.blocks
+
+
+def _draw_sides(world: World, evidence: Evidence) -> None:
+    if not evidence.sides:
+        return
+    first, *others = evidence.sides
+    policy, discount = first.first_policy, first.context.discount
+    if len(others) == 1 and others[0].context.discount.key == discount.key:
+        (other,) = others
+        if other.start:
+            rival = choices.departures(world.model, policy, other.first_policy, other.start[0][0])
+            evidence.mark(Marks(policy.as_allowed(), rival, names=(first.name, other.name)))
+        source = world.discount_source
+        is_ranged = source is not None and bool(source.names & set(world.bindings))
+        evidence.drawings.append(
+            partial(against_discount, evidence.sides, discount, is_wanted=is_ranged)
+        )
+    evidence.mark(Marks(policy.as_allowed(), names=(first.name, "")))
+
+
+def _explain(part: Part, evidence: Evidence, *, is_whole: bool) -> None:
+    node, evaluator = part.node, part.evaluator
+    if not is_whole:
+        model = evaluator.model_if_any()
+        bound = [Code(f"{name} = {shown(v, model)}") for name, v in evaluator.variables.items()]
+        where = [" for ", joined(bound)] if bound else ""
+        evidence.say(Code(source_of(node)), " is ", Strong(str(part.holds).lower()), where, ".")
+    distinct = {ast.dump(call.node): call for call in calls_in(node, evaluator)}
+    sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else [node]
+    for call in list(distinct.values())[:_MOST_CALLS]:
+        if call.name == "equilibria" and (policy := _policy_in_question(part)) is not None:
+            choices.equilibrium_of(call.context, policy, evidence)
+        elif call.name in EXPLAINERS:
+            EXPLAINERS[call.name](call, evidence)
+        elif call.node not in sides and isinstance(value := call.result(), Real):
+            evidence.blocks.append(Equation([Code(source_of(call.node)), row("="), valued(value)]))
+    if isinstance(node, ast.Compare):
+        _conclude(node, evaluator, evidence)
+
+
+def _policy_in_question(part: Part) -> Policy | None:
+    """The policy that is said to be in a set, or that is in only one of two sets."""
+    if not isinstance(part.node, ast.Compare):
+        return None
+    if isinstance(part.node.ops[0], (ast.In, ast.NotIn)):
+        member = part.evaluator.value(part.node.left)
+        return member if isinstance(member, Policy) else None
+    table = choices.facts_of(part.evaluator.truth(part.node)).get("policy")
+    return None if table is None else policy_by_name(part.evaluator.scope.model, table)
+
+
+def _conclude(node: ast.Compare, evaluator: Evaluator, evidence: Evidence) -> None:
+    sides = node.left, node.comparators[0]
+    left, right = map(evaluator.value, sides)
+    if not (isinstance(left, Real) and isinstance(right, Real)):
+        return
+    worked = {side.name for side in evidence.sides}
+    for side, value in zip(sides, (left, right), strict=True):
+        is_written = isinstance(side, ast.Name) and side.id[0].isdigit()
+        if source_of(side) not in {*worked, str(value)} and not is_written:
+            evidence.blocks.append(Equation([Code(source_of(side)), row("="), valued(value)]))
+    names = [Code(source_of(side)) for side in sides]
+    evidence.say("So ", standing(names[0], left, names[1], right), ".")

@@ -1,0 +1,56 @@
+"""The case file and the command that show a refutation again."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+
+from exactspe.claims.case import Claim, Verdict
+from exactspe.claims.ranges import read_ranges
+from exactspe.claims.syntax import Expression, parse
+from exactspe.claims.world import World
+from exactspe.formats.case_writer import case_text
+from exactspe.model.policy import Policy
+from exactspe.numbers.printing import exact_text
+from exactspe.numbers.real import Real
+from exactspe.reports.document import Block, Code, Listing, Paragraph
+
+_LARGEST_MODEL, _LONGEST_FILE = 2_000, 20_000
+
+
+def reproduction(file: str, name: str, claim: Claim, world: World) -> Iterator[Block]:
+    """A file `name` that stands alone, if it is short; else the command for the user's own."""
+    text = standalone_case(claim, world)
+    if text is None:
+        yield Paragraph(["The case is not written out here. It is in ", Code(file), "."])
+        yield Listing(f"exactspe check {shlex.quote(file)}")
+    else:
+        yield Listing(text, ["Save this case file as ", Code(name)])
+        yield Listing(f"exactspe check {name}")
+
+
+def standalone_case(claim: Claim, world: World) -> str | None:
+    """The model and policies as they are at the witness, with each range fixed at its value."""
+    model, case = world.model, world.case
+    if model.size > _LARGEST_MODEL or not model.is_rational:
+        return None
+    ranges = tuple(
+        _fixed(one.name, world) or one.source for one in read_ranges(claim.ranges, case.parameters)
+    )
+    parts = [claim.expression, claim.assume, world.discount_source, *ranges]
+    mentioned = {name for part in parts if part is not None for name in part.names}
+    policies = {name: world.defined(name) for name in case.policies if name in mentioned}
+    text = case_text(
+        model,
+        title=case.title,
+        parameters={name: value.text for name, value in case.parameters.items()},
+        discount=case.discount.text if case.discount and not claim.discount else None,
+        policies={name: one for name, one in policies.items() if isinstance(one, Policy)},
+        claims=[replace(claim, ranges=ranges, expected=Verdict.REFUTED)],
+    )
+    return text if len(text) <= _LONGEST_FILE else None
+
+
+def _fixed(name: str, world: World) -> Expression | None:
+    value = world.bindings.get(name)
+    text = exact_text(value) if isinstance(value, Real) else None
+    return None if text is None else parse(f"{name} in [{text}]")
