@@ -158,6 +158,7 @@ def _patience(model: Model, patience: Patience) -> Any:
             "gamma_star": patience.gamma_star,
             "gamma_strict": patience.gamma_strict,
             "regret": patience.regret,
+            "gain_lost": patience.gain_lost,
             "pivots": patience.pivots,
             "choices": _choices(model, patience.blackwell_actions),
         }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from exactspe.checkers.context import Context
+from exactspe.checkers.hierarchy import gain
 from exactspe.checkers.optimality import optimum
 from exactspe.checkers.partition import optimal_actions
 from exactspe.checkers.threshold import (
@@ -20,7 +21,7 @@ from exactspe.numbers.real import Real, greatest
 
 @dataclass(frozen=True)
 class Patience:
-    """`regret` is the greatest Blackwell regret among the policies that are optimal at `gamma`."""
+    """`regret` and `gain_lost` are the greatest among the policies that are optimal at `gamma`."""
 
     gamma: Real
     gamma_star: Real
@@ -29,6 +30,7 @@ class Patience:
     blackwell_actions: Allowed
     only_blackwell_is_optimal: bool
     regret: Real
+    gain_lost: Real
     pivots: tuple[str, ...]
 
 
@@ -54,7 +56,7 @@ def patience(context: Context, gamma: Real) -> Patience:
     (blackwell,) = blackwell_policies(context).products
     best_now = optimal_actions(context, gamma)
     judged = context.under(exponential(greatest([threshold, gamma])))
-    worst = -optimum(judged.on(model.restricted(best_now).negated), model.start)
+    best, costs = blackwell_policy(context), judged.on(model.restricted(best_now).negated)
     return Patience(
         gamma,
         threshold,
@@ -62,7 +64,9 @@ def patience(context: Context, gamma: Real) -> Patience:
         is_myopic=bool(gamma < threshold),
         blackwell_actions=blackwell,
         only_blackwell_is_optimal=best_now == blackwell,
-        regret=judged.value(blackwell_policy(context), model.start) - worst,
+        regret=judged.value(best, model.start) + optimum(costs, model.start),
+        gain_lost=gain(context, best, model.start)
+        + gain(costs, blackwell_policy(costs), model.start),
         pivots=tuple(pivots(context)),
     )
 

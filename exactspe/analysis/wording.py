@@ -118,6 +118,8 @@ def patience_lines(model: Model, patience: Patience) -> list[str]:
             f"A rival still ties at gamma = {describe(patience.gamma_strict)}, and none above."
         )
     lines.append(f"Blackwell regret of the worst optimal policy: {describe(patience.regret)}.")
+    if patience.gain_lost != 0:
+        lines.append(f"In the long run, it loses {describe(patience.gain_lost)} a step.")
     lines.append(f"Pivot states: {listed(patience.pivots, most=_MOST_STATES) or 'none'}.")
     return lines
 

@@ -93,6 +93,7 @@ def test_the_regret_of_a_myopic_optimum():
     # At gamma* = 2/3, walking is worth (4/9)*3 and staying (1/100)*3.
     long_run = solved("route", "--discount", "exponential(1/100)")["blackwell"]
     assert (long_run["myopic"], long_run["regret"]["exact"]) == (True, "391/300")
+    assert long_run["gain_lost"]["exact"] == "99/100"
 
 
 def test_an_undiscounted_plan_does_not_dawdle():
