@@ -1,0 +1,115 @@
+"""The engines' answers to the re-checker's questions."""
+
+import json
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from exactspe.certificates import trees
+from exactspe.certificates.antiderivatives import antiderivative
+from exactspe.certificates.conversions import (
+    algebraic_json,
+    coefficient_texts,
+    rational_text,
+    to_discount,
+    to_distribution,
+    to_fmpq,
+    to_model,
+    to_policy,
+    to_polynomial,
+)
+from exactspe.checkers.context import Context
+from exactspe.checkers.optimality import best_from
+from exactspe.checkers.precommitment import bpo
+from exactspe.checkers.threshold import blackwell_policy, gamma_star, gamma_strict
+from exactspe.checkers.travel import hitting_time
+from exactspe.errors import Undecided
+from exactspe.model.mdp import Model
+from exactspe.numbers.real import Infinity, Real
+from exactspe.recheck import values
+from exactspe.recheck.model import Evidence
+from exactspe.recheck.outcomes import Uncertified
+from exactspe.values.chain import Chain, chain_of
+from exactspe.values.generating import generating_functions
+from exactspe.values.laurent import laurent_coefficients
+from exactspe.values.worth import discounted_values
+
+
+class Gathering(Evidence):
+    """Evidence that is worked out when it is asked for. `used` holds what has been."""
+
+    def __init__(self) -> None:
+        super().__init__([])
+        self.used: dict[str, dict[str, Any]] = {}
+        self._models: dict[str, Model] = {}
+
+    def find(self, question: dict[str, Any], subjects: dict[str, Any]) -> Any:
+        key = json.dumps(question, sort_keys=True)
+        if key not in self.answers:
+            given = json.dumps(question.get("given"), sort_keys=True)
+            if given not in self._models:
+                self._models[given] = to_model(subjects["model"])
+            try:
+                self.answers[key] = _answer(question["kind"], self._models[given], subjects)
+            except Undecided as reason:
+                raise Uncertified(str(reason)) from None
+        if self.answers[key] is not None:
+            self.used[key] = {"question": question, "answer": self.answers[key]}
+        return self.answers[key]
+
+
+def _answer(kind: str, model: Model, subjects: dict[str, Any]) -> Any:
+    context = Context(model, lambda: to_discount(subjects["discount"]))
+    policy = to_policy(subjects["policy"], model) if "policy" in subjects else None
+    start = to_distribution(subjects["start"], model.index) if "start" in subjects else model.start
+    checking = values.Context(subjects["model"], lambda: subjects["discount"])
+    match kind:
+        case "values" if policy is not None:
+            return _values(model, chain_of(model, policy), subjects["gamma"])
+        case "tail" if policy is not None:
+            chain = chain_of(model, policy)
+            return _values(model, Chain(chain.rows, [abs(r) for r in chain.rewards]), Fraction(1))
+        case "series" if policy is not None:
+            functions = generating_functions(chain_of(model, policy))
+            numerators = map(coefficient_texts, functions.numerators)
+            return {
+                "numerators": dict(zip(model.states, numerators, strict=True)),
+                "denominator": coefficient_texts(functions.denominator),
+            }
+        case "integral":
+            top, bottom = (to_polynomial(subjects[part]) for part in ("numerator", "denominator"))
+            return antiderivative(top, bottom, to_fmpq(subjects["k"]))
+        case "best":
+            return best_from(context, start).policy.table(model)
+        case "potential":
+            signed = model if subjects["direction"] > 0 else model.negated
+            return trees.potential(signed, subjects["discount"])
+        case "rivals":
+            return trees.rivals_tree(checking, subjects["start"])
+        case "equilibria":
+            return trees.equilibria_tree(checking)
+        case "violation":
+            if finding := bpo(context, start):
+                return None
+            return {name: finding.explain().facts[name] for name in ("policy", "state")}
+        case "blackwell":
+            return blackwell_policy(context).table(model)
+        case "gamma_star" | "gamma_strict":
+            return algebraic_json((gamma_star if kind == "gamma_star" else gamma_strict)(context))
+        case "hitting":
+            target, states = model.index[subjects["target"]], range(len(model.states))
+            times = [hitting_time(context, state, target, policy) for state in states]
+            return _vector(model, times, (s for s in states if not isinstance(times[s], Infinity)))
+    raise AssertionError(f"no engine answers a question of the kind {kind}")
+
+
+def _values(model: Model, chain: Chain, gamma: Fraction) -> dict[str, str]:
+    states = range(len(model.states))
+    if gamma < 1:
+        return _vector(model, discounted_values(chain, to_fmpq(gamma)), states)
+    totals = laurent_coefficients(chain, 0)
+    return _vector(model, totals, (state for state in states if state not in chain.lasting))
+
+
+def _vector(model: Model, numbers: Sequence[Real], states: Iterable[int]) -> dict[str, str]:
+    return {model.states[state]: rational_text(numbers[state]) for state in states}

@@ -1,0 +1,98 @@
+"""Between the engines' objects, the re-checker's, and a certificate's JSON."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq, fmpq_poly
+
+from exactspe.errors import Undecided
+from exactspe.model import discount as discounts
+from exactspe.model.mdp import Action, Distribution, Model
+from exactspe.model.policy import Policy, policy_by_name
+from exactspe.numbers.algebraic import Algebraic, real_roots
+from exactspe.numbers.polynomials import Polynomial
+from exactspe.numbers.rationals import rational_between, rational_hull
+from exactspe.numbers.real import Infinity, Real
+from exactspe.numbers.substitution import value_at
+from exactspe.recheck import model as plain
+from exactspe.recheck import reals, values
+
+
+def to_fmpq(value: Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def to_polynomial(coefficients: Sequence[Fraction]) -> fmpq_poly:
+    return fmpq_poly([to_fmpq(coefficient) for coefficient in coefficients])
+
+
+def to_real(value: reals.Real) -> Real:
+    """The number; or, where it varies over a cell, its value at one point of that."""
+    if isinstance(value, Fraction):
+        return to_fmpq(value)
+    if isinstance(value, reals.Infinity):
+        return Infinity(value.direction)
+    if isinstance(value, reals.Sum):
+        raise Undecided("a number here must be algebraic")
+    point = value.point
+    x: Real
+    if isinstance(point, reals.Cell):
+        x = rational_between(to_real(point.low), to_real(point.high))
+    else:
+        ((x, _),) = real_roots(to_polynomial(point.f), to_fmpq(point.low), to_fmpq(point.high))
+    return value_at(to_polynomial(value.top), x) / value_at(to_polynomial(value.bottom), x)
+
+
+def to_discount(discount: values.Discount) -> discounts.Discount:
+    if discount.delta is not None:
+        return discounts.quasi_hyperbolic(to_real(discount.beta), to_real(discount.delta))
+    if discount.k is not None:
+        return discounts.hyperbolic(to_real(discount.k))
+    if discount.length is not None:
+        return discounts.Finite([to_real(discount.weight(t)) for t in range(discount.length)])
+    never_rises = discount.falls and to_real(discount.weight(0)) >= to_real(discount.weight(1))
+    return discounts.Formula(lambda t: to_real(discount.weight(t)), never_rises=never_rises)
+
+
+def to_model(model: plain.Model) -> Model:
+    index = {state: number for number, state in enumerate(model.moves)}
+    actions = tuple(
+        tuple(
+            Action(name, to_fmpq(reward), to_distribution(to, index))
+            for name, (reward, to) in offered.items()
+        )
+        for offered in model.moves.values()
+    )
+    return Model(tuple(index), actions, to_distribution(model.start, index))
+
+
+def to_distribution(row: plain.Row, index: Mapping[str, int]) -> Distribution:
+    return tuple((index[state], to_fmpq(chance)) for state, chance in row.items())
+
+
+def to_policy(policy: plain.Policy, model: Model) -> Policy:
+    table = {s: {a: to_fmpq(x) for a, x in row.items()} for s, row in policy.items() if row}
+    return policy_by_name(model, table)
+
+
+def rational_text(value: Real) -> str:
+    if not isinstance(value, fmpq):
+        raise Undecided("a number here must be rational")
+    return str(value)
+
+
+def coefficient_texts(polynomial: Polynomial) -> list[str]:
+    return [rational_text(coefficient) for coefficient in polynomial.coeffs()]
+
+
+def algebraic_json(value: Real) -> str | dict[str, Any]:
+    if not isinstance(value, Algebraic):
+        return rational_text(value)
+    polynomial, scale = fmpq_poly(value.root.polynomial), 1000
+    while True:
+        lower, upper = rational_hull(value, 64 + scale.bit_length())
+        low, high = fmpq((lower * scale).floor(), scale), fmpq((upper * scale).ceil(), scale)
+        if len(real_roots(polynomial, low, high)) == 1:
+            return {"polynomial": coefficient_texts(polynomial), "low": str(low), "high": str(high)}
+        scale *= scale

@@ -1,0 +1,130 @@
+"""What a certificate says: a case and its claims, in their own words wherever that is possible."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flint import fmpq
+
+from exactspe.certificates.conversions import rational_text
+from exactspe.claims.case import Case, PolicySource
+from exactspe.claims.results import ClaimResult
+from exactspe.claims.syntax import Expression
+from exactspe.claims.world import World
+from exactspe.errors import InputError
+from exactspe.model.mdp import Action, Distribution, Model
+from exactspe.model.policy import Policy
+from exactspe.numbers.real import Real
+
+
+def case_json(file: str, case: Case, world: World | None) -> dict[str, Any]:
+    written: dict[str, Any] = {"file": file, "title": case.title}
+    if (family := case.family) is not None:
+        bounds = ("states", "actions", "denominator", "max_reward")
+        written["family"] = {name: getattr(family, name) for name in bounds}
+        written["family"]["shape"] = sorted(family.shape)
+    written["parameters"] = {name: value.text for name, value in case.parameters.items()}
+    written["models"] = [] if world is None else [model_json(world)]
+    if case.discount is not None:
+        written["discount"] = case.discount.text
+    if world is not None:
+        # A family's policies need not all fit each of its counterexamples.
+        names = [name for name in case.policies if family is None or _fits(name, world)]
+        written["policies"] = {name: _policy(case.policies[name], world) for name in names}
+    return written
+
+
+def claim_json(result: ClaimResult) -> dict[str, Any]:
+    claim = result.claim
+    written = {
+        "claim": claim.text,
+        "for": [one.text for one in claim.ranges],
+        "assume": claim.assume and claim.assume.text,
+        "discount": claim.discount and claim.discount.text,
+        "verdict": result.verdict.value,
+    }
+    return {key: value for key, value in written.items() if value}
+
+
+def model_json(world: World, *, plainly: bool = False) -> dict[str, Any]:
+    """The model, with each number as its file wrote it, or else as a plain fraction.
+
+    `where` holds the parameters whose values a builder has worked into plain numbers.
+    """
+    sources: dict[int, tuple[Real, Expression]] = {}
+
+    def traced(expression: Expression) -> Real:
+        # A fresh object, which is known by its identity wherever the model keeps it.
+        value = world.constant(expression) + fmpq(0)
+        sources[id(value)] = value, expression
+        return value
+
+    assert world.case.model is not None
+    model = world.model if plainly else world.case.model.build(traced)
+    unseen = dict.fromkeys(sources)
+
+    def number(value: Real) -> str:
+        unseen.pop(id(value), None)
+        return sources[id(value)][1].text if id(value) in sources else rational_text(value)
+
+    def chances(distribution: Distribution) -> str | dict[str, str]:
+        row = {model.states[state]: number(chance) for state, chance in distribution}
+        return next(iter(row)) if list(row.values()) == ["1"] else row
+
+    def action(one: Action) -> dict[str, Any]:
+        targets = (model.states[state] for state, _ in one.successors)
+        payoffs = dict(zip(targets, map(number, one.payoffs or ()), strict=False))
+        fields = {"reward": payoffs or number(one.reward), "to": chances(one.successors)}
+        return {
+            key: value for key, value in fields.items() if value != ({} if key == "to" else "0")
+        }
+
+    states = {
+        state: {one.name: action(one) for one in offered}
+        for state, offered in zip(model.states, model.actions, strict=True)
+    }
+    start = chances(model.start)
+    worked_in = world.model_names if plainly else [n for i in unseen for n in sources[i][1].names]
+    where = {name: _parameter(world, name) for name in sorted(worked_in)}
+    where = {name: value for name, value in where.items() if value}
+    return {**({"where": where} if where else {}), "start": start, "states": states}
+
+
+def _parameter(world: World, name: str) -> str:
+    if name not in world.case.parameters:
+        return ""
+    value = world.bindings[name] if name in world.bindings else world.defined(name)
+    assert isinstance(value, Real)
+    return rational_text(value)
+
+
+def is_same_model(left: Model, right: Model) -> bool:
+    def outline(model: Model) -> object:
+        moves = [[(a.name, a.reward, dict(a.successors)) for a in on] for on in model.actions]
+        return model.states, dict(model.start), moves
+
+    return outline(left) == outline(right)
+
+
+def _fits(name: str, world: World) -> bool:
+    if isinstance(world.case.policies[name].definition, Expression):
+        return True
+    try:
+        return world.defined(name) is not None
+    except InputError:
+        return False
+
+
+def _policy(source: PolicySource, world: World) -> str | dict[str, Any]:
+    definition = source.definition
+    if isinstance(definition, Expression):
+        return definition.text
+    if isinstance(definition, Policy):
+        table = definition.table(world.model).items()
+        return {
+            s: c if isinstance(c, str) else {a: rational_text(c[a]) for a in c} for s, c in table
+        }
+    return {entry.state: _choice(entry.choice) for entry in definition}
+
+
+def _choice(choice: str | Mapping[str, Expression]) -> str | dict[str, str]:
+    return choice if isinstance(choice, str) else {a: share.text for a, share in choice.items()}

@@ -1,0 +1,143 @@
+"""From the results of a check to a certificate."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from exactspe.budget import DEFAULT_MAX_WORK, limited
+from exactspe.certificates import statement
+from exactspe.certificates.answers import Gathering
+from exactspe.certificates.conversions import (
+    algebraic_json,
+    rational_text,
+    to_fmpq,
+    to_model,
+    to_polynomial,
+    to_real,
+)
+from exactspe.claims.case import Verdict
+from exactspe.claims.results import CaseResult, ClaimResult
+from exactspe.claims.world import World
+from exactspe.errors import ExactspeError, Undecided
+from exactspe.formats.files import write_whole
+from exactspe.model.discount import Finite
+from exactspe.numbers.algebraic import real_roots
+from exactspe.numbers.real import Real
+from exactspe.recheck import claims, document
+from exactspe.recheck.outcomes import Rejected, Uncertified, WrongVerdict
+from exactspe.recheck.reals import SignChanges
+
+_MAX_CUTS = 64
+
+
+def write_certificate(
+    path: Path, results: Sequence[CaseResult], max_work: float = DEFAULT_MAX_WORK
+) -> None:
+    """Write the claims with their evidence. One that has none is marked, with the reason."""
+    cases = [case for result in results for case in _cases(result, max_work)]
+    certificate = {"exactspe_certificate": document.VERSION, "cases": cases}
+    write_whole(path, json.dumps(certificate, indent=1) + "\n")
+
+
+def _cases(result: CaseResult, max_work: float) -> Iterator[dict[str, Any]]:
+    """One for the file; or, for a family, one for each claim, with its counterexample."""
+    case = result.case
+    if result.errors or case is None:
+        errors = list(map(str, result.errors))
+        yield {"file": result.file, "errors": errors, "models": [], "claims": [], "evidence": []}
+    if case is not None and case.family is None:
+        yield _case(result, World(case), result.claims, max_work)
+    elif case is not None:
+        for claim in result.claims:
+            yield _case(result, claim.world and World(claim.world.case), [claim], max_work)
+
+
+def _case(
+    result: CaseResult, world: World | None, judged: Sequence[ClaimResult], max_work: float
+) -> dict[str, Any]:
+    assert result.case is not None
+    written = statement.case_json(result.file, result.case, world)
+    gathering, evidence, entries = Gathering(), {}, []
+    for one in judged:
+        entries.append(entry := statement.claim_json(one))
+        if world is None or one.verdict not in (Verdict.PROVED, Verdict.REFUTED):
+            entry["uncertified"] = f"it is {one.verdict}: {one.reason}"
+            continue
+        fault = _gather(_Compared(written, entry, gathering, source=world), one, max_work)
+        # If the re-checker finds the opposite verdict, the certificate must show that too.
+        if fault is None or isinstance(fault, WrongVerdict):
+            evidence |= gathering.used
+        else:
+            entries[-1] = {**statement.claim_json(one), "uncertified": str(fault)}
+    return {**written, "claims": entries, "evidence": list(evidence.values())}
+
+
+def _gather(world: "_Compared", result: ClaimResult, max_work: float) -> Exception | None:
+    """Verify the claim, and cut its ranges wherever a sign is found to change."""
+    assert isinstance(world.evidence, Gathering)
+    allowance = document.MAX_WORK * max(1, max_work / DEFAULT_MAX_WORK)
+    try:
+        with limited(max_work):
+            _add_witness(world.claim, result)
+            for _ in range(_MAX_CUTS):
+                world.evidence.used = {}
+                fault = document.attempt(world, allowance)
+                if not isinstance(fault, SignChanges):
+                    break
+                cell = fault.cell
+                low, high = to_real(cell.low), to_real(cell.high)
+                roots = [x for x, _ in real_roots(to_polynomial(fault.polynomial))]
+                if not _add_cuts(world.claim, cell.variable, [x for x in roots if low < x < high]):
+                    break
+            return fault
+    except ExactspeError as reason:
+        return reason
+
+
+def _add_witness(entry: dict[str, Any], result: ClaimResult) -> None:
+    if (world := result.world) is None:
+        return
+    for name, value in world.bindings.items():
+        if isinstance(value, Real):
+            with suppress(Undecided):
+                _add_cuts(entry, name, [value])
+    if isinstance(world.unknown_phi, Finite):
+        entry["phi"] = list(map(rational_text, world.unknown_phi.weights))
+
+
+def _add_cuts(entry: dict[str, Any], name: str, points: Sequence[Real]) -> bool:
+    written = list(map(algebraic_json, points))
+    cuts = entry.setdefault("cuts", {}).setdefault(name, [])
+    cuts += (new := [cut for cut in written if cut not in cuts])
+    return bool(new)
+
+
+@dataclass
+class _Compared(claims.World):
+    """Where `for` changes the model in a way that its written numbers do not show, adds a model."""
+
+    source: World | None = None
+
+    def written_model(self) -> dict[str, Any] | None:
+        source = self.source
+        assert source is not None
+        changed = [name for name in source.model_names if name in self.bindings]
+        for name in changed:
+            if not isinstance(value := self.bindings[name], Fraction):
+                raise Uncertified(
+                    f"the model depends on {name}, which is not a plain rational here"
+                )
+            source = source.bind(name, to_fmpq(value))
+        written = super().written_model()
+        with suppress(Rejected):
+            if written and (
+                not changed
+                or statement.is_same_model(to_model(self.model_from(written)), source.model)
+            ):
+                return written
+        self.case["models"].insert(0, statement.model_json(source, plainly=True))
+        return super().written_model()

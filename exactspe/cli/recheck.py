@@ -1,0 +1,26 @@
+"""`exactspe recheck`."""
+
+from pathlib import Path
+
+import click
+
+from exactspe.recheck import document
+
+
+@click.command(epilog=f"\b\nIt also runs alone: python -I -S {Path(document.__file__).parent} FILE")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--max-work",
+    type=click.FloatRange(min=0, min_open=True),
+    default=document.MAX_WORK,
+    show_default=True,
+    metavar="MILLIONS",
+    help="The steps that one claim may take before it is uncertified.",
+)
+def recheck(file: Path, max_work: float) -> None:
+    """Verify a certificate from `check --certificate`, without the engines.
+
+    Exits 2 if it is unreadable; else 1 if something in it is false; else 3 if a claim is
+    uncertified; else 0.
+    """
+    raise SystemExit(document.main(file, max_work))

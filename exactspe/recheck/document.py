@@ -1,0 +1,193 @@
+"""Reading a certificate, and reporting on each of its claims."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from .claims import World, verify
+from .model import Evidence
+from .outcomes import MAX_WORK, Rejected, Uncertified, Unreadable, Work, require
+from .polynomials import rational
+
+__all__ = ["MAX_WORK", "VERSION", "attempt", "main"]
+
+VERSION = 1
+
+# A shape is a type; a tuple of alternatives; a list of one shape; or an object, where `*` stands
+# for any key and a final `?` marks an optional one.
+_TEXTS = {"*": str}
+_ALGEBRAIC = (str, {"polynomial": [str], "low": str, "high": str})
+_SPLIT: dict[str, Any] = {"state": str}
+_TREE = (int, str, _SPLIT)
+_SPLIT["branches"] = {"*": _TREE}
+_FRACTION = {"numerator": [str], "denominator": [str]}
+_ANSWERS = {
+    **dict.fromkeys(["values", "tail", "best", "blackwell", "hitting"], _TEXTS),
+    **dict.fromkeys(["gamma_star", "gamma_strict"], _ALGEBRAIC),
+    **dict.fromkeys(["rivals", "equilibria"], _TREE),
+    "series": {"numerators": {"*": [str]}, "denominator": [str]},
+    "integral": {**_FRACTION, "logs": [{"factor": str, "of": [str]}]},
+    "potential": {"bound": _TEXTS, "visits?": _TEXTS},
+    "violation": {"policy": _TEXTS, "state": str},
+}
+_ACTION = {"to?": (str, _TEXTS), "reward?": (str, _TEXTS)}
+_CLAIM = {
+    "claim": str,
+    "verdict": str,
+    "discount?": str,
+    "for?": [str],
+    "assume?": str,
+    "cuts?": {"*": [_ALGEBRAIC]},
+    "phi?": [str],
+    "uncertified?": str,
+}
+_BOUNDS = dict.fromkeys(["states", "actions", "denominator", "max_reward"], int)
+_CASE = {
+    "file": str,
+    "title?": str,
+    "errors?": [str],
+    "parameters?": _TEXTS,
+    "discount?": str,
+    "family?": {**_BOUNDS, "shape": [str]},
+    "models": [{"where?": _TEXTS, "start": (str, _TEXTS), "states": {"*": {"*": _ACTION}}}],
+    "policies?": {"*": (str, {"*": (str, _TEXTS)})},
+    "claims": [_CLAIM],
+    "evidence": [{"question": dict, "answer": (str, int, dict)}],
+}
+
+
+def _conform(value: Any, shape: Any, place: str) -> None:
+    for option in shape if isinstance(shape, tuple) else [shape]:
+        if type(value) is option:
+            return
+        if type(value) is type(option) is list:
+            for index, item in enumerate(value):
+                _conform(item, option[0], f"{place}[{index}]")
+            return
+        if type(value) is type(option) is dict:
+            for key in option:
+                if key not in value and key[-1] not in "*?":
+                    raise Unreadable(f"{place} has no `{key}`")
+            fields = {key.rstrip("?"): inner for key, inner in option.items()}
+            for key, item in value.items():
+                if key not in fields and "*" not in fields:
+                    raise Unreadable(f"{place} has the unknown key `{key}`")
+                _conform(item, fields.get(key, fields.get("*")), f"{place}.{key[:40]}")
+            return
+    raise Unreadable(f"{place} has the wrong type")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) < len(pairs):
+        raise Unreadable(
+            f"the key `{Counter(k for k, _ in pairs).most_common(1)[0][0]}` is repeated"
+        )
+    return found
+
+
+def read(path: Path) -> list[dict[str, Any]]:
+    try:
+        document = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
+        if not isinstance(document, dict) or "exactspe_certificate" not in document:
+            raise Unreadable("it is not a certificate; `exactspe check --certificate` writes one")
+        if document["exactspe_certificate"] != VERSION:
+            raise Unreadable(f"its version is not {VERSION}, the one that this checker reads")
+        _conform(document, {"exactspe_certificate": int, "cases": [_CASE]}, "certificate")
+        for number, case in enumerate(document["cases"]):
+            for index, entry in enumerate(case["evidence"]):
+                shape = _ANSWERS.get(str(entry["question"].get("kind")), ())
+                _conform(entry["answer"], shape, f"certificate.cases[{number}].evidence[{index}]")
+            if len(Evidence(case["evidence"]).answers) < len(case["evidence"]):
+                raise Unreadable(f"certificate.cases[{number}] answers one question twice")
+    except OSError as error:
+        raise Unreadable(f"cannot read it: {error.strerror}") from None
+    except RecursionError:
+        raise Unreadable("it is nested too deeply") from None
+    except ValueError as error:
+        raise Unreadable(f"it is not valid JSON: {error}") from None
+    cases: list[dict[str, Any]] = document["cases"]
+    return cases
+
+
+def _validate(world: World) -> None:
+    """The parameters, models and written policies, whether or not a claim uses them."""
+    policies = world.case.get("policies", {})
+    require(not policies.keys() & world.parameters.keys(), "a name is a parameter and a policy")
+    for name in world.parameters:
+        world.defined(name)
+    for written in world.case["models"]:
+        where = {name: rational(value) for name, value in written.get("where", {}).items()}
+        require(where.keys() <= world.parameters.keys(), "`where` names an unknown parameter")
+        World(world.case, {}, world.evidence, where).model_from(written)
+    for name, policy in policies.items():
+        if isinstance(policy, dict) and world.written_model() is not None:
+            world.defined(name)
+
+
+def attempt(world: World, max_work: float) -> Exception | None:
+    """What stops the claim from being verified; or, with no claim, the case from being valid."""
+    Work.left = max_work * 1e6
+    try:
+        (verify if world.claim else _validate)(world)
+    except (Rejected, Uncertified) as fault:
+        return fault
+    except RecursionError:
+        return Uncertified("an expression or its evidence is nested too deeply")
+    finally:
+        Work.left = float("inf")
+    return None
+
+
+def _faults(case: dict[str, Any], max_work: float) -> Iterator[tuple[str, Exception | None]]:
+    evidence = Evidence(case["evidence"])
+    for error in case.get("errors", []):
+        yield "what the case file left unchecked", Uncertified(f"bad input: {error}")
+    if invalid := attempt(World(case, {}, evidence), max_work):
+        yield "the model, the parameters and the policies", invalid
+    for claim in case["claims"]:
+        scope = [f"for {one}" for one in claim.get("for", [])]
+        scope += [f"{key} {claim[key]}" for key in ("discount", "assume") if key in claim]
+        line = f"{claim['verdict']}: {claim['claim']}" + f"   [{'; '.join(scope)}]" * bool(scope)
+        if invalid or "uncertified" in claim:
+            yield line, Uncertified(claim.get("uncertified", "its case is not shown to be valid"))
+        else:
+            yield line, attempt(World(case, claim, evidence), max_work)
+
+
+def _show(line: str, stream: Any = None) -> None:
+    """Print one line. The certificate's text cannot add another, or move the cursor."""
+    stream = stream or sys.stdout
+    plain = "".join(character if character.isprintable() else " " for character in line)
+    encoding = stream.encoding or "utf-8"
+    print(plain.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+
+
+def main(path: Path, max_work: float = MAX_WORK) -> int:
+    """Print the outcome for each claim, and return the exit code."""
+    try:
+        cases = read(path)
+    except Unreadable as error:
+        _show(f"error: {path}: {error}", sys.stderr)
+        return 2
+    counts = {"verified": 0, "REJECTED": 0, "uncertified": 0}
+    for case in cases:
+        _show(": ".join(filter(None, [case["file"], case.get("title")])))
+        for line, fault in _faults(case, max_work):
+            word = (
+                "REJECTED"
+                if isinstance(fault, Rejected)
+                else "uncertified"
+                if fault
+                else "verified"
+            )
+            counts[word] += 1
+            _show(f"  {word:<12} {line}")
+            if fault:
+                _show(f"{'':15}{fault}")
+        _show("")
+    tally = ", ".join(f"{count} {word.lower()}" for word, count in counts.items() if count)
+    _show(tally or "the certificate holds no claims, so nothing is verified")
+    return 1 if counts["REJECTED"] else 3 if counts["uncertified"] or not tally else 0
