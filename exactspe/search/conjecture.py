@@ -25,7 +25,7 @@ from exactspe.search.listing import Symmetry
 from exactspe.search.sampling import sample
 from exactspe.search.sketch import Sketch
 
-MODELS_PER_LIMIT = 30
+MODELS_PER_LIMIT = 100
 """One model may take this fraction of the limit on work."""
 
 _BREAK_TIES = frozenset({"pi_step", "pi_converges", "backward_step", "backward_converges"})

@@ -19,6 +19,7 @@ from exactspe.search.workers import in_order, is_worth_sharing, worker_count
 
 _SECONDS_PER_BATCH = 0.25
 _CLUSTER_BATCH = 100
+_FEWEST_TO_GIVE_UP = 4
 
 # FLINT's working precision is global, and a Dask worker may have several threads.
 _ONE_AT_A_TIME = threading.Lock()
@@ -52,6 +53,11 @@ class Scan:
         """The number of models that may reach the limit on work before the search gives up."""
         return max(10, self.tries // 200)
 
+    @property
+    def _is_hopeless(self) -> bool:
+        are_most = self.too_hard >= _FEWEST_TO_GIVE_UP and 2 * self.too_hard > self.tried
+        return are_most or self.too_hard >= self.patience
+
     def run(
         self, jobs: int | None = 1, scheduler: str | None = None, progress: Progress | None = None
     ) -> None:
@@ -67,7 +73,7 @@ class Scan:
                 self._count(trial)
                 if sketch is not None:
                     self.last = sketch, trial
-                if sketch is not None or self.too_hard >= self.patience:
+                if sketch is not None or self._is_hopeless:
                     return
                 if progress is not None:
                     doing = f"line {conjecture.claim.line}: {self.tried:,} models tried"

@@ -84,7 +84,7 @@ def test_an_undecided_model_means_that_the_family_is_not_exhausted(tmp_path):
 
 def test_the_search_gives_up_when_models_are_too_hard(tmp_path):
     result = checked(tmp_path, LARGE, "sum(range(10^5)) > optimum()", "--max-work", 0.1)
-    assert (result["verdict"], result["search"]["tried"]) == ("undecided", 10)
+    assert (result["verdict"], result["search"]["tried"]) == ("undecided", 4)
     assert "--max-work" in result["reason"]
 
 
