@@ -20,7 +20,7 @@ from exactspe.numbers.rationals import DECIMAL, read_decimal
 MAX_LENGTH = 200_000
 MAX_DEPTH = 200
 
-_STEPS_PER_CHARACTER = 50
+_STEPS_PER_CHARACTER = 5
 _TOO_DEEP = f"an expression passes the limit of {MAX_DEPTH} levels"
 _KEYWORDS = frozenset({"and", "or", "not", "in", "for", "if", "else"})
 _PASTED = str.maketrans(
@@ -136,7 +136,7 @@ def _tokens(text: str, leaves: list[ast.expr]) -> list[str]:
         return f"_{len(leaves) - 1}"
 
     def number(digits: str) -> str:
-        spend(read_decimal(digits).height_bits() // 8, "reading large numbers")
+        spend(read_decimal(digits).height_bits() // 64, "reading large numbers")
         return leaf(ast.Name(digits))
 
     tokens = []
@@ -183,6 +183,7 @@ def _hint(text: str, skeleton: str) -> str:
 
 def _restored(node: ast.AST, leaves: list[ast.expr], text: str, depth: int) -> ast.expr:
     """The tree with its placeholders filled in, checked against the whitelist."""
+    depth += len(getattr(node, "generators", ()))  # Each `for` runs inside the one before it.
     if depth > MAX_DEPTH:
         raise InputError(_TOO_DEEP)
     if isinstance(node, ast.Name):

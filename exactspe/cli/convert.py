@@ -13,7 +13,6 @@ from exactspe.formats.case_file import read_case
 from exactspe.formats.conversion import converted
 from exactspe.formats.files import write_new, write_whole
 from exactspe.formats.outcomes import ImportOptions
-from exactspe.formats.reading import limited_reading
 
 
 @click.command()
@@ -33,7 +32,7 @@ def convert(
 
     It lists whatever the new file does not hold.
     """
-    with located(about="--tolerance"), limited_reading():
+    with located(about="--tolerance"):
         slack = None if tolerance is None else constant(tolerance)
     options = ImportOptions(slack, reward_model)
     world = World(read_case(source, options))

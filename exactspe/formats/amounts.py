@@ -1,7 +1,6 @@
 """The numbers of a model, which are read at once if they are plain and later if they are not."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TypeAlias
 
 from flint import fmpq
@@ -11,7 +10,8 @@ from exactspe.claims.case import Case, NumberOf
 from exactspe.claims.syntax import Expression, parse
 from exactspe.claims.world import World
 from exactspe.errors import InputError
-from exactspe.formats.decimals import Decimals, is_large, read_number
+from exactspe.formats.decimals import Decimals, is_large, pay_for_sum, read_number
+from exactspe.formats.reading import MAX_CONSTANT_WORK, limited_reading
 from exactspe.formats.yaml_nodes import entries_of, line_of, text_of
 from exactspe.numbers.real import Real
 
@@ -26,6 +26,7 @@ class Amounts:
         self._file = file
         self._decimals = decimals
         self._plain: dict[str, fmpq] = {}
+        self._parsed: dict[str, Expression] = {}
 
     def read(self, node: Node, what: str, *, is_chance: bool = False) -> Amount:
         amount = self._written(node, what)
@@ -63,16 +64,18 @@ class Amounts:
             return plain if is_large(plain) else self._plain.setdefault(text, plain)
         if not text:
             raise InputError(f"{what} is missing", line=line_of(node))
-        expression = replace(parse(text, line_of(node)), file=self._file)
-        self.names |= expression.names
-        return expression
+        if text not in self._parsed:
+            self._parsed[text] = parse(text, line_of(node))
+            self.names |= self._parsed[text].names
+        return Expression(text, self._parsed[text].tree, line_of(node), self._file)
 
 
 def constant(text: str) -> fmpq:
     """A number that is needed before there are any parameters."""
     value: Real | None = read_number(text)
     if value is None:
-        value = World(Case()).constant(parse(text))
+        with limited_reading(MAX_CONSTANT_WORK):
+            value = World(Case()).constant(parse(text))
     assert isinstance(value, fmpq)
     return value
 
@@ -82,4 +85,6 @@ def value_of(amount: Amount, number: NumberOf) -> Real:
 
 
 def values_of(amounts: Mapping[str, Amount], number: NumberOf) -> dict[str, Real]:
-    return {name: value_of(amount, number) for name, amount in amounts.items()}
+    values = {name: value_of(amount, number) for name, amount in amounts.items()}
+    pay_for_sum([value for value in values.values() if isinstance(value, fmpq)])
+    return values

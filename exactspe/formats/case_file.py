@@ -23,7 +23,7 @@ from exactspe.formats.drn_reader import read_drn
 from exactspe.formats.files import read_bytes
 from exactspe.formats.model_section import read_model
 from exactspe.formats.outcomes import ImportOptions
-from exactspe.formats.reading import limited_reading
+from exactspe.formats.reading import collector_paused, limited_reading
 from exactspe.formats.yaml_document import compose
 from exactspe.formats.yaml_nodes import (
     entries_of,
@@ -58,7 +58,7 @@ def read_case(path: Path, options: ImportOptions | None = None) -> Case:
 
 def parse_case(data: bytes, path: Path, options: ImportOptions | None = None) -> Case:
     """The case that `path` would hold, if these were its bytes."""
-    with located(file=str(path)), limited_reading():
+    with located(file=str(path)), limited_reading(), collector_paused():
         return _parse(data, path, options or ImportOptions(), ())
 
 

@@ -15,6 +15,7 @@ from exactspe.formats.decimals import is_large, read_number
 from exactspe.model.mdp import listed
 
 MAX_ROWS = 1_000_000
+MAX_CELLS = 8_000_000
 MAX_TITLE_LINES = 100
 
 COLUMNS = {
@@ -27,8 +28,9 @@ COLUMNS = {
 }
 _REQUIRED = ("state", "action", "next_state")
 _COLUMN_OF = {spelling: column for column, spellings in COLUMNS.items() for spelling in spellings}
-_REMARKS = ("note", "notes", "comment", "comments", "description")
+_REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "description")
 _DELIMITERS = ",;\t|"
+_DATE = r"\d+[-/.]\d\d?[-/.]\d+|\d\d?[-/. ]+[^\W\d]{3,4}|[^\W\d]{3,4}[-/. ]+\d\d?"
 _IN_THOUSANDS = re.compile(r"[-−+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -44,6 +46,10 @@ class Row(NamedTuple):
 
 def read_rows(text: str) -> tuple[list[Row], str]:
     """The rows below the header that are not empty, and the delimiter."""
+    if max(map(text.count, "\r\n")) > MAX_ROWS:
+        raise InputError(f"the table passes the limit of {MAX_ROWS} lines")
+    if max(map(text.count, _DELIMITERS)) > MAX_CELLS:
+        raise InputError(f"the table passes the limit of {MAX_CELLS} cells")
     stream = io.StringIO(text, newline=None)
     header_line, delimiter, header = _find_header(stream)
     places = _places(header, header_line)
@@ -51,8 +57,6 @@ def read_rows(text: str) -> tuple[list[Row], str]:
     headed = {0, *(place for place, heading in enumerate(header) if heading)}
     rows: list[Row] = []
     for line, cells in _records(stream, delimiter, header_line):
-        if line > MAX_ROWS:
-            raise InputError(f"the table passes the limit of {MAX_ROWS} rows", line=line)
         if not any(cells) or cells == header:
             continue
         for place, cell in enumerate(cells):
@@ -83,7 +87,7 @@ def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
     for line, text in enumerate(islice(lines, MAX_TITLE_LINES), 1):
         for delimiter in _DELIMITERS:
             _, cells = next(_records([text], delimiter, line - 1), (line, []))
-            found = {_COLUMN_OF.get(_plain(cell)) for cell in cells}
+            found = {_COLUMN_OF.get(_plain(cell)) for cell in set(cells)}
             missing = [column for column in _REQUIRED if column not in found]
             if not missing:
                 return line, delimiter, cells
@@ -100,7 +104,7 @@ def _places(header: list[str], line: int) -> list[int]:
     """Where each column is, or -1. An unknown one might change the model, so it is refused."""
     places: dict[str, int] = {}
     for place, heading in enumerate(header):
-        column = _COLUMN_OF.get(_plain(heading))
+        column = _COLUMN_OF.get(heading and _plain(heading))
         if column in places:
             raise InputError(f"two columns give the {column}", line=line)
         if column is not None:
@@ -141,6 +145,6 @@ class CellNumbers:
 
 
 def _slip(cell: str) -> str:
-    if re.fullmatch(r"\w{1,4}[-/. ]+\w{1,4}([-/.]\d{2,4})?", cell) and not cell.endswith("000"):
+    if re.fullmatch(_DATE, cell):
         return "; a spreadsheet may have turned a fraction into a date"
     return "; leave out separators of thousands" * bool(re.search(r"\d[.,'\s]\d{3}\b", cell))

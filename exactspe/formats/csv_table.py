@@ -53,7 +53,10 @@ def read_csv(data: bytes, options: ImportOptions) -> Imported:
 
 
 def _by_action(rows: list[Row]) -> dict[tuple[str, str], list[Row]]:
-    """A row with only a state declares it."""
+    """A row with only a state declares it, unless it seems to be a footnote."""
+    known = {row.next_state for row in rows} | {
+        row.state for row in rows if row.action or row.start
+    }
     actions: dict[tuple[str, str], list[Row]] = {}
     for row in rows:
         if not row.state:
@@ -64,6 +67,12 @@ def _by_action(rows: list[Row]) -> dict[tuple[str, str], list[Row]]:
             actions.setdefault((row.state, row.action), []).append(row)
         elif row.next_state or row.probability or row.reward:
             raise InputError("the row has no action; give it on every row", line=row.line)
+        elif row.state not in known:
+            raise InputError(
+                f"`{shortened(row.state)}` has no action, and nothing leads to it; "
+                "remove the row or, if it is a state, give it 0 in a column `start`",
+                line=row.line,
+            )
     return actions
 
 
@@ -89,7 +98,10 @@ def _implied_states(rows: list[Row], declared: dict[str, None]) -> list[str]:
 
 def csv_text(model: Model) -> str:
     """The table, which holds the whole model."""
-    start = {} if model.start == certainly(0) else dict(model.start)
+    entered = {target for targets in model.neighbours for target in targets}
+    lone = [s for s, offered in enumerate(model.actions) if not offered and s not in entered]
+    is_implied = model.start == certainly(0) and not lone
+    start = {} if is_implied else {**dict.fromkeys(lone, ZERO), **dict(model.start)}
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(list(COLUMNS)[: 6 if start else 5])

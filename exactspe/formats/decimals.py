@@ -9,7 +9,7 @@ from flint import fmpq, fmpz
 from exactspe.budget import spend
 from exactspe.errors import InputError, shortened
 from exactspe.numbers.rationals import read_plain, simplest_between
-from exactspe.numbers.real import ZERO, total
+from exactspe.numbers.real import ZERO, Real, total
 
 _TYPESET = str.maketrans({**dict.fromkeys("−–‐‑", "-"), **dict.fromkeys("⁄∕", "/")})
 _SMALL_BITS = 256
@@ -30,9 +30,14 @@ def read_number(text: str) -> fmpq | None:
         value = read_plain("/".join(part.strip() for part in parts))
         if value is not None and text.endswith("%"):
             value /= 100
-    if value is not None and is_large(value):
-        spend(value.height_bits() // 8, "reading large numbers")
+    if value is not None:
+        pay_for_copies(value, 1)
     return value
+
+
+def pay_for_copies(value: Real, count: int) -> None:
+    if isinstance(value, fmpq) and is_large(value):
+        spend(count * value.height_bits() // 64, "reading large numbers")
 
 
 def is_large(value: fmpq) -> bool:
@@ -66,7 +71,7 @@ def simplest_near(value: fmpq, tolerance: fmpq, *, is_chance: bool = False) -> f
     if is_chance and 0 < value <= tolerance:
         return value
     bits = min(value.height_bits(), tolerance.height_bits())
-    spend(bits * (1 + max(value.height_bits(), tolerance.height_bits()) // 256), "rounding")
+    spend(bits * (16 + max(value.height_bits(), tolerance.height_bits()) // 64) // 64, "rounding")
     return simplest_between(value - tolerance, value + tolerance)
 
 

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from exactspe.errors import InputError, did_you_mean, located, shortened
 from exactspe.formats.csv_cells import MAX_ROWS
-from exactspe.formats.decimals import Decimals, is_large, read_number
+from exactspe.formats.decimals import Decimals, is_large, pay_for_copies, read_number
 from exactspe.formats.files import decoded
 from exactspe.formats.outcomes import Imported, ImportOptions, Outcome, OutcomeBuilder
 from exactspe.model.mdp import listed
@@ -228,6 +228,7 @@ def _add_state(
     state = states[number]
     if state.reward and not state.actions:
         raise InputError(f"state {number} has a reward and no action", line=state.line)
+    pay_for_copies(state.reward, len(state.actions))
     for action in state.actions:
         reward = state.reward + action.reward
         is_idle = (action.targets, action.chances, reward) == ([number], [ONE], ZERO)

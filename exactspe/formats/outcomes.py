@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from exactspe.errors import InputError
+from exactspe.formats.decimals import pay_for_sum
 from exactspe.model.building import ModelBuilder
 from exactspe.model.mdp import Model, listed
 from exactspe.numbers.real import ZERO
@@ -62,6 +63,7 @@ class OutcomeBuilder(ModelBuilder):
 
     def add_outcomes(self, state: str, name: str, outcomes: Sequence[Outcome]) -> None:
         about = f"state {state}, action {name}"
+        pay_for_sum([outcome.reward for outcome in outcomes])
         chances: dict[str | None, fmpq] = {}
         rewards: dict[str | None, fmpq] = {}
         for target, chance, reward in outcomes:

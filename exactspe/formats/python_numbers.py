@@ -17,7 +17,6 @@ from flint import fmpq
 from exactspe.errors import InputError, shortened
 from exactspe.formats.amounts import constant
 from exactspe.formats.decimals import simplest_near
-from exactspe.formats.reading import limited_reading
 from exactspe.numbers.printing import approximately
 from exactspe.numbers.rationals import simplest_between
 from exactspe.numbers.real import ZERO
@@ -66,8 +65,8 @@ class PythonNumbers:
         readings: list[Callable[[_Float], fmpq]] = [
             lambda one: self._simplest(one, is_chance=True),
             lambda one: constant(one.text),
+            _as_complement,
             lambda one: one.binary,
-            lambda one: simplest_near(one.binary, _ROUNDINGS * one.epsilon, is_chance=True),
         ]
         for reading in readings:
             exact = [one if isinstance(one, fmpq) else reading(one) for one in row]
@@ -126,14 +125,18 @@ def exact_binary(value: object) -> fmpq:
     return given.binary if isinstance(given, _Float) else given
 
 
+def _as_complement(given: _Float) -> fmpq:
+    """A probability worked out as 1 less the others has their error. A tiny one keeps its size."""
+    return simplest_near(given.binary, min(_ROUNDINGS * given.epsilon, abs(given.binary) / 1024))
+
+
 def _read(value: Any) -> fmpq | _Float:
     if isinstance(value, fmpq):
         return value
     if isinstance(value, Rational):
         return fmpq(int(value.numerator), int(value.denominator))
     if isinstance(value, (str, Decimal)):
-        with limited_reading():
-            return constant(str(value).strip())
+        return constant(str(value).strip())
     if isinstance(value, PythonReal):
         try:
             binary: Any = value if hasattr(value, "dtype") else float(value)

@@ -9,6 +9,7 @@ from exactspe.claims.case import NumberOf
 from exactspe.claims.kinds import whole_number
 from exactspe.errors import InputError, located
 from exactspe.formats.amounts import Amount, Amounts, value_of, values_of
+from exactspe.formats.decimals import pay_for_copies
 from exactspe.formats.yaml_nodes import (
     NULLS,
     entries_of,
@@ -118,10 +119,13 @@ def read_gridworld(node: Node, amounts: Amounts) -> Build:
 
     def build(number: NumberOf) -> Model:
         with located(line=line_of(node)):
+            chance = values_of(slip, number) if isinstance(slip, dict) else value_of(slip, number)
+            for one in chance.values() if isinstance(chance, dict) else [chance] * len(rows):
+                pay_for_copies(one, 16 if isinstance(chance, dict) else 16 * len(rows[0]))
             return builders.gridworld(
                 rows,
                 values_of(goals, number),
-                values_of(slip, number) if isinstance(slip, dict) else value_of(slip, number),
+                chance,
                 sideways=slip_to == "sides",
                 step_reward=value_of(step, number),
             )

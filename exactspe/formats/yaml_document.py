@@ -13,6 +13,7 @@ from exactspe.formats.yaml_nodes import line_of
 MAX_NESTING = 50
 MAX_NODES = 2_000_000
 
+_TOO_DEEP = f"the nesting passes the limit of {MAX_NESTING} levels"
 _MAY_HAVE_TAG = re.compile(rb"!(?!=)")
 _CORE_TAGS = {("!!", name) for name in ("str", "int", "float", "bool", "null", "map", "seq")}
 _QUOTE_IT = "put the whole of it in quotes"
@@ -20,6 +21,11 @@ _VALUE = r"^\s*(?:- +(?:\w+: +)?|\w+: +)"
 _SLIPS = (
     (r"^ *\t|^\s*-\t", "YAML is indented with spaces, and this line has a tab"),
     ("^ *[\u00a0\u2000-\u200b\u3000]", "the line is indented with a special space; retype it"),
+    ("^```", "remove the ``` that was copied with it"),
+    (
+        r"[{,] *(?:claim|assume|for): +[^\s{\[\"'][^,{}]*[\[{]",
+        "inside { }, text with a bracket needs quotes",
+    ),
     (rf"{_VALUE}[\[{{].*(?:[=<>&|]| in )", f"a claim cannot begin with [ or {{: {_QUOTE_IT}"),
     (
         rf"""{_VALUE}(?:"[^"]*"|'[^']*') *[^\s:#]""",
@@ -27,7 +33,6 @@ _SLIPS = (
     ),
     (rf"{_VALUE}[*&!%@`|>]\S", f"YAML gives this first character a meaning: {_QUOTE_IT}"),
     (r"^\s*(?:- +)?\w+: +[^\s{\[\"'][^#]*:(?: |$)", f"the text holds `: `, so {_QUOTE_IT}"),
-    (r"[{,] *\w+: +[^\s{\[\"'][^,{}]*[\[{]", "inside { }, text with a bracket needs quotes"),
 )
 _LONGEST_LINE_DIAGNOSED = 500
 
@@ -41,8 +46,7 @@ class _Loader(yaml.CBaseLoader):
         self.depth += 1
         self.nodes += 1
         if self.depth > MAX_NESTING:
-            cause = f"the nesting passes the limit of {MAX_NESTING} levels"
-            raise InputError(cause, line=line_of(current_node))
+            raise InputError(_TOO_DEEP, line=line_of(current_node))
         if self.nodes > MAX_NODES:
             cause = f"the file passes the limit of {MAX_NODES} keys and values"
             raise InputError(cause, line=line_of(current_node))
@@ -82,8 +86,12 @@ def _explained(error: yaml.MarkedYAMLError, data: bytes) -> InputError:
     cause = "this is not valid YAML: " + ", ".join(filter(None, [error.context, error.problem]))
     if error.problem_mark is None:
         return InputError(cause)
+    if "maximum nesting" in cause:
+        return InputError(_TOO_DEEP, line=error.problem_mark.line + 1)
     number, lines = error.problem_mark.line, data.splitlines()
     text = b"".join(lines[number : number + 1])[:_LONGEST_LINE_DIAGNOSED].decode(errors="replace")
+    if re.search(b"[-:]\xc2\xa0", b"".join(lines[max(0, number - 1) : number + 1])):
+        cause += "; on this line or the one above, a no-break space follows : or -"
     slip = next((slip for pattern, slip in _SLIPS if re.search(pattern, text)), None)
     if slip is not None:
         cause = f"this is not valid YAML: {slip}"
