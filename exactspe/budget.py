@@ -40,19 +40,22 @@ def limited(max_work: float = DEFAULT_MAX_WORK, progress: Progress | None = None
     token = _current.set(_Budget(max_work, progress))
     try:
         yield
+    except RecursionError:
+        raise LimitReached("the expression is nested too deeply to evaluate") from None
     finally:
         _current.reset(token)
 
 
 @contextmanager
-def share_of_budget(share: float) -> Iterator[None]:
-    """Allow the block only a share of the whole limit. What it spends still counts."""
+def at_most(steps: float) -> Iterator[None]:
+    """Allow the block only so many of the steps that are left. What it spends still counts."""
     budget = _current.get()
     if budget is None:
-        yield
+        with limited(steps / STEPS_PER_UNIT):
+            yield
         return
     whole = budget.steps
-    budget.steps = min(whole, budget.spent + share * budget.max_work * STEPS_PER_UNIT)
+    budget.steps = min(whole, budget.spent + steps)
     try:
         yield
     finally:

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from flint import fmpq
 
-from exactspe.budget import share_of_budget, spend
+from exactspe.budget import at_most, spend
 from exactspe.errors import LimitReached, Undecided
 from exactspe.numbers.cells import Cell, Interval
 from exactspe.numbers.rationals import rational_between, rational_hull
@@ -15,7 +15,6 @@ from exactspe.numbers.sums import anywhere
 
 T = TypeVar("T")
 _NEAREST, _FARTHEST = fmpq(1, 100), fmpq(100)
-_SHARE = 1 / 30
 _STEPS_FOR_A_STRETCH = 2_000
 
 
@@ -24,15 +23,18 @@ class TooNarrow(Undecided):
         super().__init__("enclosures do not decide this narrow stretch; --width narrows it further")
 
 
-def by_enclosures(interval: Interval, compute: Callable[[Real], T], width: fmpq) -> list[Cell[T]]:
+def by_enclosures(
+    interval: Interval, compute: Callable[[Real], T], width: fmpq, steps_each: float
+) -> list[Cell[T]]:
     """A partition of the interval, halved until each cell is decided or narrow."""
-    return _Halving(compute, width).run(interval)
+    return _Halving(compute, width, steps_each).run(interval)
 
 
 class _Halving(Generic[T]):
-    def __init__(self, compute: Callable[[Real], T], width: fmpq) -> None:
+    def __init__(self, compute: Callable[[Real], T], width: fmpq, steps_each: float) -> None:
         self._compute = compute
         self._width = width
+        self._steps_each = steps_each
         self._done: list[Cell[T]] = []
         self._cuts: list[fmpq] = []
         # A queue, so that a limit leaves all the stretches about as narrow.
@@ -57,7 +59,7 @@ class _Halving(Generic[T]):
     def _attempt(self, value: Real) -> T | Undecided:
         """One value, or one enclosure, may not use up the work that the others need."""
         try:
-            with share_of_budget(_SHARE):
+            with at_most(self._steps_each):
                 return self._compute(value)
         except Undecided as reason:
             return reason

@@ -14,7 +14,7 @@ from flint import fmpq
 
 from exactspe.analysis.enclosing import TooNarrow, by_enclosures
 from exactspe.analysis.sweep_range import SweepRange
-from exactspe.budget import Progress, limited
+from exactspe.budget import STEPS_PER_UNIT, Progress, limited
 from exactspe.checkers.equilibrium import equilibria
 from exactspe.checkers.partition import Piece, joined
 from exactspe.claims.world import World
@@ -118,7 +118,7 @@ def sweep(
         is_rational = cells and all(isinstance(c.result, PolicySet) or c.is_point for c in cells)
         if not (is_geometric or is_rational):
             with limited(max_work, progress):
-                cells = by_enclosures(interval, compute, width)
+                cells = by_enclosures(interval, compute, width, max_work * STEPS_PER_UNIT / 30)
     return Sweep(world, over, _pieces(cells))
 
 

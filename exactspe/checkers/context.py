@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
+from exactspe.budget import spend
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, Model
 from exactspe.model.policy import Behaviour
@@ -40,6 +41,7 @@ class Context:
         return replace(self, model=model)
 
     def worth(self, stream: Stream) -> Real:
+        spend(25, "weighing rewards")
         if not self.enumerates:
             return worth(stream, self.discount)
         from exactspe.values import reference

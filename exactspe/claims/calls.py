@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, Protocol
 
+from exactspe.budget import spend
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import ClaimFunction, Kind, Labels, Parameter
 from exactspe.claims.kinds import Value, ValueSet, whole_number, wrong_kind
@@ -28,6 +29,7 @@ class Arguments(Protocol):
 
 def call(function: ClaimFunction, node: ast.Call, reader: Arguments) -> Value:
     """`validation` has already checked the number of arguments and the keywords."""
+    spend(20, "evaluating a claim")
     scope = reader.scope
     values = [
         reader.label(argument) if parameter.kind in LABEL_KINDS else reader.value(argument)

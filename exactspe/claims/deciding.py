@@ -191,21 +191,24 @@ def _for_every_phi(claim: Claim, world: World) -> Refutation | None:
     def on_region(region: Region) -> Refutation | None:
         return _once(claim, world.under(None, Formula(region.weight, never_rises=True)))
 
+    steps = [partial(listed, [ONE] * length) for length in range(1, _MAX_SAMPLES)]
+    named = [
+        partial(under, hyperbolic(ONE), "hyperbolic(1)"),
+        partial(under, exponential(ONE / 2), "exponential(1/2)"),
+        partial(under, UNDISCOUNTED, "undiscounted"),
+    ]
+
     def outcomes() -> Iterator[Refutation | Undecided | None]:
         is_in_doubt = False
         for region, result in explore(on_region):
             is_in_doubt |= isinstance(result, Undecided)
             if isinstance(result, Refutation):
+                # A step function, if one will do, is the easiest witness to check by hand.
+                yield from map(unless_undecided, steps)
                 result = listed(region.example()) or Undecided("a refutation did not hold again")
             yield result
         # What is not linear in phi cannot be proved here, but one discount may still refute it.
         if is_in_doubt:
-            tries = [partial(listed, [ONE] * length) for length in range(1, _MAX_SAMPLES)]
-            tries += [
-                partial(under, hyperbolic(ONE), "hyperbolic(1)"),
-                partial(under, exponential(ONE / 2), "exponential(1/2)"),
-                partial(under, UNDISCOUNTED, "undiscounted"),
-            ]
-            yield from map(unless_undecided, tries)
+            yield from map(unless_undecided, steps + named)
 
     return _first_refutation(outcomes())

@@ -80,7 +80,7 @@ class Evaluator:
         return value if isinstance(value, Finding) else as_truth(value, _quoted(node))
 
     def value(self, node: ast.expr) -> Value:
-        spend(2, "evaluating a claim")
+        spend(4, "evaluating a claim")
         match node:
             case ast.Name():
                 return self._name(node)
@@ -277,6 +277,7 @@ class Evaluator:
             return
         clause = clauses[0]
         for item in members_of(self.value(clause.iter), _quoted(clause.iter)):
+            spend(5, "evaluating a claim")
             inner = Evaluator(self.scope, {**self.variables, target_of(clause): item})
             passes = unless_undecided(partial(first_failure, clause.ifs, inner.truth))
             if isinstance(passes, Undecided):

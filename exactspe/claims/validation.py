@@ -14,7 +14,7 @@ from exactspe.claims.evaluator import CONSTANTS, function_name, target_of
 from exactspe.claims.mathematics import BUILTINS
 from exactspe.claims.monotonicity import mentions_delay
 from exactspe.claims.syntax import is_number, source_of
-from exactspe.errors import InputError, did_you_mean
+from exactspe.errors import InputError, did_you_mean, shortened
 
 _SPECIAL_FORMS = {"all": (1, 1), "any": (1, 1), "limit": (3, 3)}
 _FUNCTION_NAMES = [*CLAIM_FUNCTIONS, *BUILTINS, *_SPECIAL_FORMS]
@@ -82,7 +82,7 @@ class Vocabulary:
         hint = (
             "; write * to multiply" if node.id[0].isdigit() else did_you_mean(node.id, candidates)
         )
-        raise InputError(f"{node.id} is not {what}{hint}")
+        raise InputError(f"{shortened(node.id)} is not {what}{hint}")
 
     def _check_call(
         self, node: ast.Call, bound: frozenset[str], labels: frozenset[str] | None
@@ -109,15 +109,18 @@ class Vocabulary:
 
 
 def _operands(node: ast.AST) -> list[str]:
-    """The names in an expression, other than those of functions."""
+    """The names in an expression, other than those of functions and of its own variables."""
+    own = {target_of(part) for part in ast.walk(node) if isinstance(part, ast.comprehension)}
     functions = {id(call.func) for call in ast.walk(node) if isinstance(call, ast.Call)}
-    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
+    names = (part for part in ast.walk(node) if isinstance(part, ast.Name) and part.id not in own)
     return [name.id for name in names if id(name) not in functions and not is_number(name)]
 
 
 def _check_label(label: str, labels: frozenset[str] | None) -> None:
     if labels is not None and label not in labels:
-        raise InputError(f"there is no state or action {label!r}{did_you_mean(label, labels)}")
+        raise InputError(
+            f"there is no state or action {shortened(label)!r}{did_you_mean(label, labels)}"
+        )
 
 
 def _check_shape(node: ast.Call, name: str, function: ClaimFunction | None) -> None:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from flint import fmpq
 
-from exactspe.budget import OutOfWork
+from exactspe.budget import OutOfWork, at_most
 from exactspe.checkers.context import Context, Engine
 from exactspe.claims.case import Case, PolicyEntry, PolicySource
 from exactspe.claims.discounts import is_unknown_phi, read_discount
@@ -23,6 +23,7 @@ from exactspe.model.mdp import Model
 from exactspe.model.policy import Choice, Policy, choice_by_name, completed
 from exactspe.numbers.real import Infinity, Real
 
+MAX_NUMBER_STEPS = 1_000_000
 _MODELS_KEPT = 8
 _MAX_NESTED_DEFINITIONS = 50
 
@@ -116,11 +117,14 @@ class World:
         with located(line=expression.line, file=expression.file or self.case.file):
             self.vocabulary.check(expression.tree, frozenset(), labels=frozenset())
             try:
-                value = Evaluator(self._without_model).number(expression.tree)
+                with at_most(MAX_NUMBER_STEPS):
+                    value = Evaluator(self._without_model).number(expression.tree)
             except Undecided as reason:
-                if self.bindings or isinstance(reason, OutOfWork):
+                if self.bindings:
                     raise
-                raise InputError(f"`{shortened(expression.text)}`: {reason}") from None
+                too_long = f"it passes the limit of {MAX_NUMBER_STEPS} steps for one number"
+                cause = too_long if isinstance(reason, OutOfWork) else reason
+                raise InputError(f"`{shortened(expression.text)}`: {cause}") from None
             is_exact = isinstance(value, fmpq) or bool(self.bindings)
             if isinstance(value, Infinity) or not is_exact:
                 raise InputError(f"`{shortened(expression.text)}` is not a rational number")

@@ -26,6 +26,10 @@ class PlanTable(ABC):
     def q(self, delay: int, state: int) -> Sequence[Real]:
         """The Q of every action of the state, allowed or not."""
 
+    def best(self, state: int) -> Real:
+        """The greatest Q at delay 0."""
+        return greatest(self.q(0, state) or [ZERO])
+
 
 class GeometricTable(PlanTable):
     """The table from the optimal values under delta alone: after one step, beta only scales."""

@@ -48,6 +48,10 @@ class EnclosedTable(PlanTable):
             for action in self._model.actions[state]
         ]
 
+    def best(self, state: int) -> Real:
+        # An atom of its own, since the best actions may tie.
+        return _PlanValue(self, 0, state).as_real()
+
     def enclose(self, delay: int, state: int, bits: int) -> arb:
         if self._bits < min(bits, _MAX_BITS):
             self._bits = min(bits, _MAX_BITS)

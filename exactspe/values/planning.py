@@ -13,7 +13,7 @@ from exactspe.budget import spend
 from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.discount import Discount, Finite, Geometric, Hyperbolic
 from exactspe.model.mdp import Distribution, Model, certainly
-from exactspe.numbers.real import ZERO, Real, best_indices, greatest, is_zero, total
+from exactspe.numbers.real import ZERO, Real, best_indices, is_zero, total
 from exactspe.numbers.weights import LinearForm
 from exactspe.values.bounds import depth, geometric_optimum, reward_ceilings
 from exactspe.values.chain import chain_of
@@ -35,7 +35,7 @@ class BestPlans:
     _actions: dict[tuple[int, int], list[int]] = field(default_factory=dict)
 
     def value(self, start: Distribution) -> Real:
-        return total(chance * greatest(self.table.q(0, s) or [ZERO]) for s, chance in start)
+        return total(chance * self.table.best(s) for s, chance in start)
 
     def actions(self, delay: int, state: int) -> Sequence[int]:
         """The actions that a best plan may take at the state, if it is there after the delay."""

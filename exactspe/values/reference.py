@@ -24,7 +24,7 @@ from exactspe.values.worth import Oscillates
 MAX_STATES = 40
 Z = sympy.Symbol("z")
 _FUNCTIONS = sympy.QQ.frac_field(Z)
-_MAX_TERMS = 4_096
+_MAX_TERMS = 256
 
 
 def exact(value: Real) -> sympy.Rational:
@@ -88,7 +88,7 @@ def value_at(function: sympy.Expr, point: Real) -> Real:
 def series(function: sympy.Expr, count: int) -> list[sympy.Rational]:
     """The first Taylor coefficients at 0, by long division."""
     top, bottom = (part.all_coeffs()[::-1] for part in polynomials(function))
-    spend(20 * count * len(bottom), "evaluating in sympy")
+    spend(40 * count * len(bottom), "evaluating in sympy")
     terms: list[sympy.Rational] = []
     for index in range(count):
         known = sum(a * b for a, b in zip(bottom[1:], reversed(terms), strict=False))

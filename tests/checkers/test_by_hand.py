@@ -42,6 +42,8 @@ def test_a_formula_on_cycles_has_an_enclosed_best_plan():
     assert lottery.check("7.9592 < best_plan() < 7.9593")
     assert lottery.naive("patient")
     assert not lottery.naive("hasty")
+    # At least 10*phi(4) times 9/10, by the near goal, and at most 19*phi(4).
+    assert case("gridworld-noisy").check("9/25 < best_plan() < 19/25", under="1/(1 + t)^2")
 
 
 def test_the_three_readings_of_backward_conditioning_differ():

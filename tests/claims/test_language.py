@@ -1,6 +1,7 @@
 import pytest
 
 from exactspe.errors import InputError
+from tests.claims.conftest import LOTTERY
 
 TRUE = [
     "0.1 + 0.2 == 0.3",
@@ -37,6 +38,7 @@ TRUE = [
     "V(then(wait, 1, hasty)) == 13/4 + 10/6 and phi(3) == 1/4",
     "V(hasty, under=exponential(0.5)) == 5 and V(hasty, under=1/(1 + t)^2) == 10/4",
     "V(wait, under=undiscounted) == prize and V(wait, under=quasi_hyperbolic(1/2, 1)) == 13/2",
+    "V(hasty, under=hyperbolic(sum(1 for i in range(3)))) == 10/4",
     "V(wait, under=[1, 1]) == 13/2 and V(wait, under=(1/2)^t) == 13/3",
     "V(wait, under=hyperbolic(0)) == 13 and V(wait, under=quasi_hyperbolic(0, 1)) == 0",
     "all(V(hasty, under=hyperbolic(k)) == 10/(1 + k) for k in [1, 2, 1/3])",
@@ -177,6 +179,16 @@ def test_what_cannot_be_settled_is_undecided(check, claim, verdict):
     result = check(claim, FOREVER)
     assert result.verdict == verdict
     assert bool(result.reason) == (verdict == "undecided")
+
+
+def test_deep_nesting_gives_no_traceback(check):
+    claim = "limit(" * 95 + "g" + ", g, 0)" * 95 + " == 0"
+    assert check(claim).verdict in ("proved", "undecided")
+
+
+def test_a_number_that_takes_too_long_is_refused(check):
+    case = LOTTERY.replace("prize: 13", "prize: 'sum(1 for i in range(10^5) for j in range(10^5))'")
+    assert "limit" in check("1 < 2", case).cause
 
 
 def test_the_work_limit_is_named_and_can_be_raised(check):
