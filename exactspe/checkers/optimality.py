@@ -1,5 +1,7 @@
 """The optimum over pure stationary policies, and the policies that attain it."""
 
+from collections.abc import Sequence
+
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import HOLDS, Finding, Witness, first_failure, policy_text
 from exactspe.checkers.registry import Start, Stationary, Topic, claim_function
@@ -25,11 +27,15 @@ def optimum(context: Context, s: Start) -> Real:
 def optimal(context: Context, p: Stationary) -> Finding:
     """`p` attains the optimum at every state."""
     model, discount = context.model, context.discount
+    states: Sequence[int] = range(len(model.states))
     if isinstance(discount, Geometric) and is_exponential(discount) and not context.enumerates:
+        # The policy falls short only where it can come to take an action that is not optimal.
         best = discounted_optimal(model, discount.delta).actions
-        if all(action in best[s] for s in range(len(best)) for action in p.support(s)):
+        faulty = [s for s in states if any(action not in best[s] for action in p.support(s))]
+        if not faulty:
             return HOLDS
-    return first_failure(range(len(model.states)), lambda state: attains(context, p, state))
+        states = sorted(chain_of(model, p).leading_to(faulty))
+    return first_failure(states, lambda state: attains(context, p, state))
 
 
 def attains(context: Context, policy: Policy, state: int) -> Finding:

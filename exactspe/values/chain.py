@@ -13,7 +13,7 @@ from exactspe.budget import spend
 from exactspe.model.graphs import components, distances, has_cycle, reversed_edges
 from exactspe.model.mdp import Distribution, Model, support
 from exactspe.model.policy import NO_ACTION, Policy
-from exactspe.numbers.real import ZERO, Real, is_zero, total
+from exactspe.numbers.real import ONE, ZERO, Real, is_zero, total
 
 T = TypeVar("T")
 _REMEMBERED_STATES = 20_000
@@ -70,20 +70,18 @@ class Chain:
     @cached_property
     def paying(self) -> set[int]:
         """The states from which a reward can still come."""
-        return self._leading_to(s for s, reward in enumerate(self.rewards) if not is_zero(reward))
+        return self.leading_to(s for s, reward in enumerate(self.rewards) if not is_zero(reward))
 
     @cached_property
     def unending(self) -> set[int]:
         """The states from which a reward can come after any delay, however long."""
         cyclic = (part for part in self.components if has_cycle(self.neighbours, part))
-        return self._leading_to(part[0] for part in cyclic if part[0] in self.paying)
+        return self.leading_to(part[0] for part in cyclic if part[0] in self.paying)
 
     @cached_property
     def lasting(self) -> set[int]:
         """The states from which the chance of a reward does not die out."""
-        return self._leading_to(
-            part[0] for part in self.recurrent_classes if part[0] in self.paying
-        )
+        return self.leading_to(part[0] for part in self.recurrent_classes if part[0] in self.paying)
 
     def paying_from(self, weights: Distribution) -> list[int]:
         """The states that can be reached from the weighted ones, and still pay."""
@@ -105,12 +103,33 @@ class Chain:
             yield expectation(weights, self.rewards)
             weights = advance(weights, self.rows)
 
+    def first_event(self, state: int) -> tuple[int, int]:
+        """The delay and state at which a reward or a random move first comes, where rewards end.
+
+        Paths share what is found, so that asking at every state of a long one is not quadratic.
+        """
+        found: dict[int, tuple[int, int]] = self.remember("first events", dict)
+        path = []
+        while state not in found and is_zero(self.rewards[state]) and _is_certain(self.rows[state]):
+            path.append(state)
+            state = self.rows[state][0][0]
+        spend(len(path), "following a policy")
+        delay, event = found.get(state, (0, state))
+        for earlier in reversed(path):
+            delay += 1
+            found[earlier] = delay, event
+        return delay, event
+
     @cached_property
     def _sources(self) -> list[list[int]]:
         return reversed_edges(self.neighbours)
 
-    def _leading_to(self, targets: Iterable[int]) -> set[int]:
+    def leading_to(self, targets: Iterable[int]) -> set[int]:
         return set(distances(self._sources, targets))
+
+
+def _is_certain(row: Distribution) -> bool:
+    return len(row) == 1 and isinstance(row[0][1], fmpq) and row[0][1] == ONE
 
 
 def expectation(weights: Distribution, values: Sequence[Real]) -> Real:
@@ -123,7 +142,7 @@ def expectation(weights: Distribution, values: Sequence[Real]) -> Real:
 def mixed(parts: Iterable[tuple[Real, Distribution]]) -> Distribution:
     """The weighted sum of distributions, without the entries that cancel."""
     weights: dict[int, Real] = {}
-    steps = 1
+    steps = 4
     for share, distribution in parts:
         steps += len(distribution) * (2 + (share.height_bits() >> 8 if type(share) is fmpq else 0))
         for state, weight in distribution:

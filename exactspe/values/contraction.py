@@ -103,7 +103,9 @@ class Contraction:
     def _residues(self, rows: NDArray[np.intp], shares: Doubles) -> Doubles:
         """Upper bounds on W and then on -W, by state and c."""
         weights, matrix = self._weights, self._paying[rows.ravel()]
-        spend(500 + rows.size + len(weights) * (25 + matrix.nnz // 100 + rows.shape[1] // 15), _TASK)
+        spend(
+            500 + rows.size + len(weights) * (25 + matrix.nnz // 100 + rows.shape[1] // 15), _TASK
+        )
         lowest, highest = self._ratios()
         rise = (weights[-2] + UNDERFLOW) * np.maximum(highest - shares, 0)
         fall = (weights[-2] + UNDERFLOW) * np.maximum(shares - lowest, 0)

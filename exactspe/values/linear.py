@@ -40,8 +40,14 @@ def solve_scaled(chain: Chain, constants: Sequence[Real], factor: Real = ONE) ->
 def solve_at(chain: Chain, factor: Real, state: int) -> Real:
     """One entry for the chain's own rewards, holding no other for longer than it is needed."""
     reached = distances(chain.neighbours, [state])
-    parts = (part for part in chain.components if part[0] in reached)
-    uses = Counter(target for source in reached for target in chain.neighbours[source])
+    parts = [part for part in chain.components if part[0] in reached]
+    uses = Counter(
+        target
+        for part in map(set, parts)
+        for source in part
+        for target in chain.neighbours[source]
+        if target not in part
+    )
     uses[state] += 1
     return _by_components(chain, parts, chain.rewards, factor, uses)[state]
 

@@ -91,7 +91,8 @@ def _dying(chain: Chain, state: int, delay: int, discount: Discount) -> Real:
     def compute() -> Real:
         start = certainly(state)
         if state not in chain.unending:
-            return weighed(chain.expected_rewards(start), discount, delay)
+            idle, event = chain.first_event(state)
+            return weighed(chain.expected_rewards(certainly(event)), discount, delay + idle)
         if chain.reaches_few(state, _STATES_FOR_A_CLOSED_FORM) or not chain.is_rational:
             exact = _closed_form(Stream((ZERO,) * delay, chain, start), discount)
             if exact is not None:

@@ -1,0 +1,42 @@
+"""What a job measures, and how its answer is compared with another's."""
+
+import hashlib
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from exactspe.budget import DEFAULT_MAX_WORK
+
+GAMMA = fmpq(19, 20)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`exact` stands for every digit of an exact answer. `first_value` is a double near it."""
+
+    exact: str | None = None
+    first_value: float | None = None
+    note: str = ""
+
+
+class Stopwatch:
+    """Adds up the wall time of the blocks that it is used on, and carries our job's work limit."""
+
+    def __init__(self, max_work: float = DEFAULT_MAX_WORK) -> None:
+        self.max_work = max_work
+        self.seconds = 0.0
+
+    def __enter__(self) -> None:
+        self._start = time.perf_counter()
+
+    def __exit__(self, *error: object) -> None:
+        self.seconds += time.perf_counter() - self._start
+
+
+def digest(values: Iterable[fmpq]) -> str:
+    hashed = hashlib.sha256()
+    for value in values:
+        hashed.update(f"{int(value.p):x}/{int(value.q):x},".encode())
+    return hashed.hexdigest()
