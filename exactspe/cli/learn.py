@@ -1,0 +1,163 @@
+"""`exactspe learn`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import isfinite
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exactspe.checkers.context import Engine
+from exactspe.checkers.findings import policy_text
+from exactspe.cli import shared
+from exactspe.errors import Undecided
+from exactspe.learners.settings import LEARNERS, Settings
+from exactspe.numbers.printing import describe
+
+if TYPE_CHECKING:
+    from exactspe.learners.learning import Learning
+    from exactspe.learners.runs import Run
+
+_MOST_POLICIES = 5
+_MOST_DEVIATIONS = 10
+_RATE = click.FloatRange(0, 1, min_open=True)
+
+
+def _setting(name: str, kind: click.ParamType[Any], purpose: str, default: str = "") -> Any:
+    """An option for the field of `Settings` with that name. Left out, it is None."""
+    shown = default or getattr(Settings, name.replace("-", "_"))
+    return click.option(f"--{name}", type=kind, help=f"{purpose}  [default: {shown}]")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--learner",
+    type=click.Choice(list(LEARNERS), case_sensitive=False),
+    default=Settings.learner,
+    show_default=True,
+    help="; ".join(f"{name}: {learner.title}" for name, learner in LEARNERS.items()) + ".",
+)
+@click.option("--seed", type=click.IntRange(min=0), default=0, help="The first seed.  [default: 0]")
+@click.option(
+    "--seeds", type=click.IntRange(1, 10_000), default=1, help="Run this many seeds in a row."
+)
+@shared.discount_option
+@_setting("episodes", click.IntRange(1, 10**12), "How many episodes to learn from.")
+@_setting("episode-length", click.IntRange(1, 100_000), "The steps at which an episode is cut.")
+@_setting("epsilon", click.FloatRange(0, 1), "The chance of a random action.")
+@_setting("alpha", _RATE, "The learning rate of Q.")
+@_setting("alpha-r", _RATE, "That of bwdq's r-function.", "1 if no move is random, else 0.9")
+@click.option(
+    "--literal", is_flag=True, default=None, help="Run bwdq as printed, whatever the model."
+)
+@_setting(
+    "starts",
+    click.Choice(["uniform", "model"]),
+    "Start anywhere but at a goal, or at the model's start.",
+    "uniform; for delayed-q, model",
+)
+@_setting("tolerance", click.FloatRange(min=0, min_open=True), "delayed-q: the error allowed.")
+@_setting("delta", _RATE, "delayed-q: the chance of failure allowed.")
+@_setting("samples", click.IntRange(min=1), "delayed-q: samples for an update.", "the PAC bound")
+@_setting("attempts", click.IntRange(min=1), "delayed-q: stop after so many attempted updates.")
+@click.option("--watch", multiple=True, metavar="STATE", help="Draw its curves in the report.")
+@click.option("--jobs", type=click.IntRange(1, 1024), help="Seeds at once.  [default: all cores]")
+@shared.json_option
+@shared.engine_option
+@shared.max_work_option
+@shared.report_option
+def learn(
+    file: Path,
+    learner: str,
+    seed: int,
+    seeds: int,
+    discount: str | None,
+    watch: tuple[str, ...],
+    jobs: int | None,
+    as_json: bool,
+    engine: Engine,
+    max_work: float,
+    report: Path | None,
+    **options: Any,
+) -> None:
+    """Run a learning algorithm on a model, and judge what it learns exactly.
+
+    Exits 2 if the input is bad, 3 if a part of the judgement is undecided, and else 0.
+    """
+    from exactspe.learners.documents import learning_to_json
+    from exactspe.learners.learning import learn as learn_world
+
+    settings = _settings(learner, options)
+    world = shared.open_model(file, engine, discount)
+    with shared.progress_bar() as progress:
+        if progress is not None:
+            progress("loading the learner, which is compiled on first use", 0)
+        numbers = range(seed, seed + seeds)
+        learning = learn_world(
+            world, settings, numbers, watch, jobs=jobs, max_work=max_work, progress=progress
+        )
+    if as_json:
+        shared.echo_json(learning_to_json(learning))
+    else:
+        shared.echo_heading(world, f"Under {learning.discount_text}, by {settings.title}:")
+        click.echo("\n".join(_lines(learning)))
+    if report is not None:
+        from exactspe.reports.learning import write_learning_report
+
+        write_learning_report(report, learning)
+    raise SystemExit(0 if learning.is_decided else 3)
+
+
+def _settings(learner: str, options: dict[str, Any]) -> Settings:
+    given = {name: value for name, value in options.items() if value is not None}
+    for name, value in given.items():
+        flag = f"--{name.replace('_', '-')}"
+        if name not in LEARNERS[learner].uses:
+            users = ", ".join(other for other in LEARNERS if name in LEARNERS[other].uses)
+            raise click.UsageError(f"{flag} does not apply to {learner}, only to {users}")
+        if isinstance(value, float) and not isfinite(value):
+            raise click.UsageError(f"{flag} must be a finite number")
+    return Settings(learner, **given)
+
+
+def _lines(learning: Learning) -> Iterator[str]:
+    from exactspe.learners import wording
+    from exactspe.learners.judgement import QUESTIONS
+
+    yield f"settings: {wording.settings_text(learning)}"
+    yield from (f"note: {note}" for note in learning.notes)
+    groups, model = learning.by_policy(), learning.world.model
+    for runs in groups[:_MOST_POLICIES]:
+        judgement = learning.judgements[runs[0].policy]
+        yield ""
+        seeds = wording.seeds_text(runs).capitalize()
+        yield f"{seeds} learned {policy_text(model, runs[0].policy)}"
+        for question, answer in judgement.answers.items():
+            yield f"  {answer.verdict:<10} it is {QUESTIONS[question][0]}"
+            notes = [one.note for one in judgement.deviations] if question == "spe" else []
+            if len(notes) > _MOST_DEVIATIONS:
+                notes[_MOST_DEVIATIONS:] = ["and at more states, which --json lists"]
+            yield from (" " * 13 + note for note in notes or [answer.explanation] if note)
+        yield from _estimates(learning, runs)
+    if len(groups) > _MOST_POLICIES:
+        yield f"\nAnd {len(groups) - _MOST_POLICIES} more, which --json lists."
+    if len(learning.runs) > 1:
+        yield f"\nOf {len(learning.runs)} seeds:"
+        for question, (words, _) in QUESTIONS.items():
+            yield f"  {words}: {wording.tally_text(learning, question)}"
+
+
+def _estimates(learning: Learning, runs: Sequence[Run]) -> Iterator[str]:
+    exact = learning.judgements[runs[0].policy].q
+    if isinstance(exact, Undecided):
+        yield f"  undecided  how far the estimates are from the policy's values: {exact}"
+    for what, miss in learning.worst_misses(runs).items():
+        yield (
+            f"  estimate   {what} is off by up to {miss.error:.3g}: at state {miss.state}, "
+            f"{miss.action} has {miss.estimate:.6g} and is worth {describe(miss.exact)}"
+        )
+    if not learning.settings.is_episodic:
+        yield f"  steps      {sum(run.steps for run in runs) / len(runs):.6e} a run"

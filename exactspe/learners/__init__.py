@@ -1,0 +1,1 @@
+"""The two papers' learning algorithms, run in floats and judged in exact arithmetic."""

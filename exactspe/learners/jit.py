@@ -1,0 +1,44 @@
+"""Compiling inner loops with numba. Only modules that hold such loops import this one.
+
+numba renews its cache when a function's own file changes, and not when a callee's does. So a
+compiled function calls only those of its own file.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from exactspe.errors import InputError
+
+try:
+    import numba
+except ImportError:
+    raise InputError(
+        "the learners need numba: run `pip install '.[learn]'` in the exactspe checkout"
+    ) from None
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+# Releasing the GIL lets seeds run in threads.
+_ENTRY = {"cache": True, "nogil": True, "error_model": "numpy"}
+_CALLEE = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def compiled(function: F) -> F:
+    """Compiled once, and kept on disk."""
+    return cast(F, numba.njit(**_ENTRY)(function))
+
+
+def internal(function: F) -> F:
+    """A function that only compiled ones call."""
+    return cast(F, numba.njit(**_CALLEE)(function))
+
+
+def hot_loop(function: F) -> F:
+    """As `compiled`, but it cannot allocate: counting references would cost more than the loop."""
+    return cast(F, numba.njit(_nrt=False, **_ENTRY)(function))
+
+
+def inlined(function: F) -> F:
+    """A part of a `hot_loop`."""
+    return cast(F, numba.njit(_nrt=False, forceinline=True, **_CALLEE)(function))

@@ -1,0 +1,111 @@
+"""What the exact checkers say of a learned policy. No float has a part in a verdict."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+from exactspe.budget import Progress, limited
+from exactspe.checkers.context import Context
+from exactspe.checkers.equilibrium import keeps_to, spe
+from exactspe.checkers.findings import Finding, Witness
+from exactspe.checkers.hierarchy import gain_optimal
+from exactspe.checkers.optimality import optimal
+from exactspe.checkers.threshold import blackwell
+from exactspe.claims.case import Verdict
+from exactspe.errors import Undecided, unless_undecided
+from exactspe.learners.simulator import nearest_float
+from exactspe.model.policy import Policy
+from exactspe.numbers.real import Real
+
+T = TypeVar("T")
+
+QUESTIONS: dict[str, tuple[str, Callable[[Context, Policy], Finding]]] = {
+    "spe": ("an equilibrium", spe),
+    "optimal": ("optimal", optimal),
+    "gain_optimal": ("gain optimal", gain_optimal),
+    "blackwell": ("Blackwell optimal", blackwell),
+}
+"""By the name of the claim function: the property in words, and its checker."""
+
+MAX_DEVIATIONS = 100
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`reason` explains an undecided answer, or a refuted one that has no witness."""
+
+    verdict: Verdict
+    witness: Witness | None = None
+    reason: str = ""
+
+    @property
+    def explanation(self) -> str:
+        return self.witness.note if self.witness else self.reason
+
+
+@dataclass(frozen=True)
+class ExactQ:
+    """The policy's own Q by pair, and each value rounded to a float."""
+
+    values: list[Real]
+    rounded: list[float]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`deviations` has a witness for each state where another action is proved better."""
+
+    answers: dict[str, Answer]
+    deviations: list[Witness]
+    q: ExactQ | Undecided
+
+    @property
+    def is_decided(self) -> bool:
+        verdicts = [answer.verdict for answer in self.answers.values()]
+        return Verdict.UNDECIDED not in verdicts and not isinstance(self.q, Undecided)
+
+
+def judge_policy(
+    context: Context, policy: Policy, max_work: float, progress: Progress | None = None
+) -> Judgement:
+    """Each question has the whole limit on work to itself."""
+
+    def within_limit(compute: Callable[[], T]) -> T | Undecided:
+        try:
+            with limited(max_work, progress):
+                return compute()
+        except Undecided as reason:
+            return reason
+
+    def answer(check: Callable[[Context, Policy], Finding]) -> Answer:
+        finding = within_limit(lambda: check(context, policy))
+        if isinstance(finding, Undecided):
+            return Answer(Verdict.UNDECIDED, reason=str(finding))
+        if finding:
+            return Answer(Verdict.PROVED)
+        witness = within_limit(finding.explain)
+        if isinstance(witness, Undecided):
+            return Answer(Verdict.REFUTED, reason=f"no witness could be written out: {witness}")
+        return Answer(Verdict.REFUTED, witness)
+
+    answers = {name: answer(check) for name, (_, check) in QUESTIONS.items()}
+    deviations: list[Witness] = []
+    if answers["spe"].verdict is Verdict.REFUTED:
+        within_limit(lambda: _collect_deviations(context, policy, deviations))
+    return Judgement(answers, deviations, within_limit(lambda: _exact_q(context, policy)))
+
+
+def _collect_deviations(context: Context, policy: Policy, found: list[Witness]) -> None:
+    """What is found before the limit on work is reached stays found."""
+    for state, offered in enumerate(context.model.actions):
+        if len(offered) > 1 and len(found) < MAX_DEVIATIONS:
+            finding = unless_undecided(partial(keeps_to, context, policy, state))
+            if not isinstance(finding, Undecided) and not finding:
+                found.append(finding.explain())
+
+
+def _exact_q(context: Context, policy: Policy) -> ExactQ:
+    states = range(len(context.model.states))
+    values = [value for state in states for value in context.all_q(policy, state)]
+    return ExactQ(values, [nearest_float(value) for value in values])

@@ -1,0 +1,72 @@
+"""Section 6 of "Issues Concerning the Realizability of Blackwell Optimal Policies"."""
+
+from pathlib import Path
+
+import click
+
+from exactspe.checkers.gaps import action_gap, policy_gap
+from exactspe.checkers.threshold import blackwell_policy
+from exactspe.claims.case import Verdict
+from exactspe.cli.shared import report_option
+from exactspe.learners.learning import Learning, learn
+from exactspe.learners.settings import Settings
+from exactspe.learners.simulator import nearest_float
+from exactspe.reports.document import Block, Document, Section, Table
+from exactspe.reports.learning import curves_section
+from exactspe.reports.writing import write_document
+from experiments.common import echo_table, mean_and_spread, world_of
+
+TOLERANCES = {"0.834724541": 0.05, "0.85": 0.1}
+"""By gamma. The first is the printed 0.84724541 with its missing digit restored."""
+PRINTED = {
+    "Steps": ["2.604679e+10 ± 1.1e+04", "1.00433e+11 ± 7.2e+08"],
+    "Gain optimal": ["0 of 5", "5 of 5"],
+    "Blackwell optimal": ["0 of 5", "5 of 5"],
+    "Gap between the estimates at sd": ["4.56e-04 ± 1.4e-05", "2.5395e-03 ± 1.7e-05"],
+}
+
+
+def figures(learning: Learning) -> dict[str, str]:
+    runs, context, samples = learning.runs, learning.world.context, learning.settings.samples or 1
+    best, start = blackwell_policy(context), context.model.state_number("sd")
+
+    def proved(question: str) -> str:
+        return f"{learning.tally(question)[Verdict.PROVED]} of {len(runs)}"
+
+    return {
+        "Samples for an update, m": f"{samples:,}",
+        "Steps": mean_and_spread([run.steps for run in runs], ".6e", ".1e"),
+        "Steps over m": mean_and_spread([run.steps / samples for run in runs], ".3f"),
+        "Optimal at γ": proved("optimal"),
+        "Gain optimal": proved("gain_optimal"),
+        "Blackwell optimal": proved("blackwell"),
+        "Gap between the estimates at sd": mean_and_spread(
+            [float(abs(run.q[0] - run.q[1])) for run in runs], ".3e", ".1e"
+        ),
+        "Exact policy gap at sd": f"{nearest_float(policy_gap(context, best, start)):.3e}",
+        "Exact action gap at sd": f"{nearest_float(action_gap(context, best, start)):.3e}",
+    }
+
+
+@click.command(help=__doc__)
+@click.option("--seeds", type=click.IntRange(min=1), default=5, show_default=True)
+@report_option
+def main(seeds: int, report: Path | None) -> None:
+    blocks: list[Block] = []
+    for index, (gamma, tolerance) in enumerate(TOLERANCES.items()):
+        world = world_of("distracting-lottery", f"exponential({gamma})")
+        learning = learn(world, Settings("delayed-q", tolerance=tolerance), range(seeds))
+        header = [f"γ = {gamma}, ε = {tolerance}", "Printed", "Here"]
+        rows = [
+            [name, PRINTED[name][index] if name in PRINTED else "", figure]
+            for name, figure in figures(learning).items()
+        ]
+        echo_table(header, rows)
+        curves = curves_section(learning, learning.watched[0])
+        blocks.append(Section(header[0], [Table(header, rows), curves]))
+    if report is not None:
+        write_document(report, Document("Delayed Q-learning on the distracting lottery", blocks))
+
+
+if __name__ == "__main__":
+    main()
