@@ -5,7 +5,7 @@ from importlib import import_module
 
 import pytest
 
-from exactspe import InputError
+from exactspe import MDP, InputError
 from exactspe.checking import open_case
 from exactspe.formats import csv_cells, drn_reader, files, yaml_document
 from tests.formats.samples import CSV, DRN, refusal
@@ -53,6 +53,11 @@ def test_a_huge_number_meets_a_limit_wherever_it_is(tmp_path, place, huge):
     result = run("check", write_case(tmp_path, text))
     assert result.exit_code in (2, 3)
     assert "the limit of" in result.output
+
+
+def test_a_number_given_as_text_in_python_has_a_limit_too():
+    with pytest.raises(InputError, match="the limit of"):
+        MDP({"s": {"a": {"reward": "sum(len(range(10^6)) for i in range(10^3))"}}})
 
 
 def claim(text):

@@ -11,7 +11,6 @@ from exactspe.claims.syntax import Expression, parse
 from exactspe.claims.world import World
 from exactspe.errors import InputError
 from exactspe.formats.decimals import Decimals, is_large, pay_for_sum, read_number
-from exactspe.formats.reading import MAX_CONSTANT_WORK, limited_reading
 from exactspe.formats.yaml_nodes import entries_of, line_of, text_of
 from exactspe.numbers.real import Real
 
@@ -74,8 +73,7 @@ def constant(text: str) -> fmpq:
     """A number that is needed before there are any parameters."""
     value: Real | None = read_number(text)
     if value is None:
-        with limited_reading(MAX_CONSTANT_WORK):
-            value = World(Case()).constant(parse(text))
+        value = World(Case()).constant(parse(text))
     assert isinstance(value, fmpq)
     return value
 

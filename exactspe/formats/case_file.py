@@ -28,6 +28,7 @@ from exactspe.formats.yaml_document import compose
 from exactspe.formats.yaml_nodes import (
     entries_of,
     expression_of,
+    expressions_in,
     fields_of,
     is_blank,
     is_cut_decimal,
@@ -101,7 +102,7 @@ def _parse_yaml(
             for name, (_, value) in _definitions(fields.get("parameters"), "`parameters`").items()
         }
         policies = _definitions(fields.get("policies"), "`policies`")
-        claims = items_of(fields["claims"]) if "claims" in fields else []
+        claims = expressions_in(fields["claims"]) if "claims" in fields else []
         return Case(
             model=section.source if section else None,
             family=None if section else _read_family(fields["family"]),
@@ -175,7 +176,7 @@ def _read_claim(node: Node, *, is_conjecture: bool) -> Claim:
         expected,
         source=text_of(fields["source"], "`source`") if "source" in fields else None,
         discount=_read_discount(fields.get("discount")),
-        ranges=tuple(expression_of(one, "a range") for one in items_of(fields["for"]))
+        ranges=tuple(expression_of(one, "a range") for one in expressions_in(fields["for"]))
         if "for" in fields
         else (),
         assume=expression_of(fields["assume"], "`assume`") if "assume" in fields else None,

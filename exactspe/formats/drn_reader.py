@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 
 from flint import fmpq
 
-from exactspe.errors import InputError, did_you_mean, located, shortened
+from exactspe.errors import InputError, located, shortened
 from exactspe.formats.csv_cells import MAX_ROWS
 from exactspe.formats.decimals import Decimals, is_large, pay_for_copies, read_number
+from exactspe.formats.drn_header import Header, check_count, read_header, reward_place
 from exactspe.formats.files import decoded
 from exactspe.formats.outcomes import Imported, ImportOptions, Outcome, OutcomeBuilder
 from exactspe.model.mdp import listed
@@ -22,13 +23,9 @@ NO_ACTION = "__END__"
 """The loop that stands for having no action, which DRN does not allow."""
 
 _UNNAMED = "__NOLABEL__"
-_SECTIONS = ("type", "value_type", "parameters", "reward_models", "nr_states", "nr_choices")
 _ITEM = re.compile(r"(state|action)\s++([^\s\[]++)\s*+(?:\[([^\]]*+)\])?(.*)")
 _TRANSITION = re.compile(r"([0-9]{1,18})\s*+:(.*)")
 _LOOKS_ROUNDED = re.compile(r"\.0*+[0-9]{6}")
-
-Header = dict[str, tuple[int, str]]
-"""For each section, its line and its text."""
 
 
 @dataclass
@@ -53,7 +50,7 @@ class _State:
 
 def read_drn(data: bytes, options: ImportOptions) -> Imported:
     lines = _lines(decoded(data))
-    header = _read_header(lines)
+    header = read_header(lines)
     body = _Body(header, options)
     for line, text in lines:
         try:
@@ -61,8 +58,8 @@ def read_drn(data: bytes, options: ImportOptions) -> Imported:
         except InputError as error:
             raise InputError(error.cause, line=line) from None
     states = body.states
-    _check_count(header, "nr_states", len(states))
-    _check_count(header, "nr_choices", sum(len(state.actions) for state in states))
+    check_count(header, "nr_states", len(states))
+    check_count(header, "nr_choices", sum(len(state.actions) for state in states))
     builder = OutcomeBuilder(state.name for state in states)
     renamed = [state.name for state in states if _rename_actions(state.actions)]
     for number in range(len(states)):
@@ -91,41 +88,6 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, unicodedata.normalize("NFC", line)
 
 
-def _read_header(lines: Iterator[tuple[int, str]]) -> Header:
-    header: Header = {}
-    section = None
-    for line, text in lines:
-        if text == "@model":
-            if "type" not in header:
-                raise InputError("`@type` must come before `@model`", line=line)
-            return header
-        if text.startswith("@"):
-            section, _, value = (part.strip() for part in text[1:].partition(":"))
-            if section not in _SECTIONS or section in header:
-                fault = "comes twice" if section in header else "is not a section that can be read"
-                raise InputError(f"`{shortened(text)}` {fault}", line=line)
-            header[section] = line, value
-        elif section is not None and not header[section][1]:
-            header[section] = header[section][0], text
-        else:
-            cause = f"`{shortened(text)}` does not belong in the header of a DRN file"
-            raise InputError(cause, line=line)
-        _check_kind(section, *header[section])
-    raise InputError("there is no line `@model`, so this is not a DRN file")
-
-
-def _check_kind(section: str, line: int, value: str) -> None:
-    """Refuse what is not a plain MDP, by the name that the file gives it."""
-    accepted = {"type": ("mdp", "dtmc"), "value_type": ("double", "rational")}
-    if section in accepted and value and value.lower() not in accepted[section]:
-        wanted = "MDP or DTMC" if section == "type" else "double or rational"
-        cause = f"`@{section}: {shortened(value)}` cannot be imported; it must be {wanted}"
-        raise InputError(cause, line=line)
-    if section == "parameters" and value:
-        cause = f"a parametric model (`@parameters` {shortened(value)}) cannot be imported"
-        raise InputError(cause, line=line)
-
-
 class _Body:
     """Reads the lines below `@model`."""
 
@@ -138,7 +100,7 @@ class _Body:
         line, text = header.get("reward_models", (None, ""))
         self._reward_count = len(text.split()) or 1
         with located(line=line):
-            self._reward_place = _reward_place(text.split(), options.reward_model)
+            self._reward_place = reward_place(text.split(), options.reward_model)
 
     def read(self, line: int, text: str) -> None:
         state = self.states[-1] if self.states else None
@@ -192,24 +154,6 @@ class _Body:
         if not self.rounded and _LOOKS_ROUNDED.search(text):
             self.rounded = text
         return value if is_large(value) else self._numbers.setdefault(text, value)
-
-
-def _reward_place(names: list[str], wanted: str | None) -> int:
-    if wanted is None and len(names) > 1:
-        raise InputError(
-            f"the file has the reward models {listed(names)}: name one with `reward_model`"
-        )
-    if wanted is not None and wanted not in names:
-        hint = did_you_mean(wanted, names) or f"; it names {listed(names) or 'none'}"
-        raise InputError(f"the file has no reward model {shortened(wanted)!r}{hint}")
-    return 0 if wanted is None else names.index(wanted)
-
-
-def _check_count(header: Header, section: str, found: int) -> None:
-    if section in header and header[section][1] != str(found):
-        line, stated = header[section]
-        cause = f"`@{section}` is {shortened(stated) or 'blank'}, but the file has {found}"
-        raise InputError(cause, line=line)
 
 
 def _rename_actions(actions: list[_Action]) -> bool:

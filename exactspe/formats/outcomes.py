@@ -13,6 +13,8 @@ from exactspe.model.building import ModelBuilder
 from exactspe.model.mdp import Model, listed
 from exactspe.numbers.real import ZERO
 
+_LOOKS_ROUNDED = fmpq(1, 1000)
+
 
 @dataclass(frozen=True)
 class Imported:
@@ -81,7 +83,12 @@ class OutcomeBuilder(ModelBuilder):
             paid = {target: rewards[target] for target in to}
             first = next(iter(paid.values()), ZERO)
             is_flat = all(reward == first for reward in paid.values())
-            self.add_action(state, name, to, first if is_flat else paid)
+            try:
+                self.add_action(state, name, to, first if is_flat else paid)
+            except InputError as error:
+                if 0 < abs(sum(to.values(), ZERO) - 1) <= _LOOKS_ROUNDED:
+                    error.cause += " (a `tolerance` turns rounded numbers into fractions)"
+                raise InputError(error.cause) from None
         elif to or chances[None] != 1:
             raise InputError(
                 f"{about}: an action with no next state ends the process for certain; "

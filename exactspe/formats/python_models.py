@@ -22,6 +22,8 @@ class PythonBuilder:
 
     def __init__(self, states: Iterable[Hashable], numbers: PythonNumbers) -> None:
         given = list(states)
+        if any(state is None for state in given):
+            raise InputError("None cannot be a state: as a next state, it ends the process")
         self._builder = OutcomeBuilder(map(str, given))
         self._states = {str(state): state for state in given}
         self._actions: dict[str, Hashable] = {}

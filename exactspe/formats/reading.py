@@ -8,18 +8,17 @@ from exactspe.budget import limited
 from exactspe.errors import InputError, LimitReached
 
 MAX_READING_WORK = 20
-MAX_CONSTANT_WORK = 1
 
 
 @contextmanager
-def limited_reading(max_work: int = MAX_READING_WORK) -> Iterator[None]:
+def limited_reading() -> Iterator[None]:
     """Input that takes more work is bad input: there is no claim yet to call undecided."""
     try:
-        with limited(max_work):
+        with limited(MAX_READING_WORK):
             yield
     except LimitReached:
         raise InputError(
-            f"reading it passes the limit of {max_work} million steps of work"
+            f"reading it passes the limit of {MAX_READING_WORK} million steps of work"
         ) from None
 
 

@@ -45,6 +45,28 @@ def items_of(node: Node) -> list[Node]:
     return list(node.value) if isinstance(node, SequenceNode) else [] if is_null(node) else [node]
 
 
+def expressions_in(node: Node) -> list[Node]:
+    """The items of a list. Inside [ ], YAML cuts `range(1, 9)` at its comma; this rejoins it."""
+    items = items_of(node)
+    if not (isinstance(node, SequenceNode) and node.flow_style):
+        return items
+    joined: list[Node] = []
+    pieces: list[Node] = []
+    depth = 0
+    for item in items:
+        pieces.append(item)
+        is_plain = isinstance(item, ScalarNode) and not item.style
+        if is_plain and not re.search("['\"]", item.value):
+            depth += item.value.count("(") - item.value.count(")")
+            if depth > 0:
+                continue
+            text = ", ".join(piece.value for piece in pieces)
+            pieces = [ScalarNode(item.tag, text, pieces[0].start_mark, item.end_mark)]
+        joined += pieces
+        pieces, depth = [], 0
+    return joined + pieces
+
+
 def entries_of(node: Node, what: str) -> dict[str, tuple[int, Node]]:
     """A mapping's values, each with the line of its key."""
     if not isinstance(node, MappingNode):

@@ -95,6 +95,16 @@ def test_another_encoding_is_named(encoding):
     assert "save it as UTF-8" in refusal(CASE.replace("won", "gagné").encode(encoding)).cause
 
 
+def test_calls_that_a_list_cuts_at_their_commas_are_rejoined():
+    listed = (
+        "claims: [V(hasty, s) == max(1, min(5, 6)),"
+        " {claim: H > k, for: [0 < k < 1, H in range(1, 9)]}]"
+    )
+    first, second = opened(CASE.partition("claims:")[0] + listed).case.claims
+    assert first.text == "V(hasty, s) == max(1, min(5, 6))"
+    assert [one.text for one in second.ranges] == ["0 < k < 1", "H in range(1, 9)"]
+
+
 def test_a_row_of_a_map_is_not_lost_as_a_comment():
     text = "model:\n  gridworld:\n    map:\n      - S.\n      - #.\n"
     assert "quote a row that begins with #" in refusal(text).cause

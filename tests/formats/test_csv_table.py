@@ -49,6 +49,7 @@ def test_a_table_means_the_same_however_it_was_saved(way):
         ("-1.5", '"1,234.5"', 3, "separators of thousands"),
         ("-1.5", '"1,250"', 3, "write 1250 or 1,2500"),
         ("0.25", "0.35", 3, "state s, action wait: the probabilities sum to 11/10"),
+        ("0.25", "0.2500001", 3, "a `tolerance`"),
         ("won,0.75,0", "won,1,0\ns,wait,won,-0.25,0", 3, "negative"),
         ("wait,won", "wait,Won", 4, "did you mean 'won'"),
         ("wait,won", "wait,", 3, "ends the process for certain"),

@@ -46,6 +46,7 @@ def test_parallel_edges_of_one_action_add_up():
     [
         ([1, 2], "must be a mapping"),
         ({}, "no states"),
+        ({None: {}}, "None cannot be a state"),
         ({1: {}, "1": {}}, "declared twice"),
         ({"s": {"a": "t"}}, "state t is not declared"),
         ({"s": {"a": ["s"]}}, "`to` must be a state"),
