@@ -7,7 +7,7 @@ c(-1) is that of r, and that of every later c(n) is 0. So c(-1) is the gain, and
 
 from exactspe.numbers.real import ONE, ZERO, Real
 from exactspe.values.chain import Chain, expectation
-from exactspe.values.linear import STATES_FOR_LIFTING, solve_scaled
+from exactspe.values.linear import STATES_FOR_SCIPY, solve_scaled
 from exactspe.values.scaled import Scaled
 
 
@@ -57,7 +57,7 @@ class _Expansion:
 def _often_visited(chain: Chain, part: list[int]) -> int:
     """Where the likeliest moves lead. A rare anchor would make the system nearly singular."""
     state, seen = part[0], set()
-    while len(part) >= STATES_FOR_LIFTING and chain.is_rational and state not in seen:
+    while len(part) >= STATES_FOR_SCIPY and chain.is_rational and state not in seen:
         seen.add(state)
         state = max(chain.rows[state], key=lambda entry: entry[1])[0]
     return state

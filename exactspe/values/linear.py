@@ -20,7 +20,9 @@ from exactspe.values.scaled import Scaled, reduction_cost
 if TYPE_CHECKING:
     from exactspe.values.lifting import Lifter, Rows
 
-STATES_FOR_LIFTING = 150
+STATES_FOR_SCIPY = 256
+"""Below this, a dense solve takes less time than importing numpy and scipy."""
+
 _TASK = "solving linear equations"
 
 
@@ -54,11 +56,11 @@ def solve_at(chain: Chain, factor: Real, state: int) -> Real:
 
 def is_tangled(chain: Chain) -> bool:
     """Whether the chain is rational, and much of it lies in components that are worth lifting."""
-    if len(chain.rows) < STATES_FOR_LIFTING:
+    if len(chain.rows) < STATES_FOR_SCIPY:
         return False
 
     def compute() -> bool:
-        large = (part for part in chain.components if len(part) >= STATES_FOR_LIFTING // 4)
+        large = (part for part in chain.components if len(part) >= STATES_FOR_SCIPY // 4)
         branching = sum(len(chain.rows[state]) > 1 for part in large for state in part)
         return 4 * branching >= len(chain.rows) and chain.is_rational
 
@@ -123,7 +125,7 @@ def _solve_block(block: list[dict[int, Real]], known: list[Real], factor: Real) 
     if is_dense and _are_rational([factor, *known, *(p for row in block for p in row.values())]):
         rows = cast("Rows", [list(row.items()) for row in block])
         rational = cast(list[fmpq], known), cast(fmpq, factor)
-        if len(block) >= STATES_FOR_LIFTING:
+        if len(block) >= STATES_FOR_SCIPY:
             from exactspe.values.lifting import Lifter
 
             with suppress(ArithmeticError):

@@ -23,10 +23,12 @@ from exactspe.values.chain import Chain, chain_of, expectation
 from exactspe.values.discounted import discount_key, discounted_values
 from exactspe.values.generating import advantages
 from exactspe.values.laurent import laurent_coefficients
+from exactspe.values.linear import STATES_FOR_SCIPY
+from exactspe.values.rough_policy import rough_policy
+from exactspe.values.scaled import on_one_denominator, reduction_cost
 from exactspe.values.uniformity import interchangeable
 
 _NEAR_ONE = 1 - fmpq(1, 2**16)
-_STATES_FOR_DOUBLES = 150
 _LAST_ORDER_TRIED = 3
 
 
@@ -67,7 +69,9 @@ def discounted_optimal(model: Model, gamma: Real) -> Optimal:
             from exactspe.values.sparse_optimum import sparse_optimum
 
             return Optimal(*sparse_optimum(model, gamma))
-        if isinstance(gamma, fmpq) or not model.is_rational:
+        if isinstance(gamma, fmpq):
+            return iterate(rough_policy(model, gamma), by_value)
+        if not model.is_rational:
             return iterate(Policy.first_of(model.all_actions), by_value)
         # Starting from the policy that is optimal nearby leaves the fewest guards on a parameter.
         lower, upper = rational_hull(gamma.at_sample() if isinstance(gamma, Parametric) else gamma)
@@ -81,13 +85,13 @@ def discounted_optimal(model: Model, gamma: Real) -> Optimal:
 
 def is_large(model: Model) -> bool:
     """Whether the model is rational, and large enough to repay importing numpy and scipy."""
-    return len(model.states) >= _STATES_FOR_DOUBLES and model.is_rational
+    return len(model.states) >= STATES_FOR_SCIPY and model.is_rational
 
 
 def _patient_policy(model: Model) -> Policy:
     """A good first policy for the criteria of the long run."""
     if not is_large(model):
-        return Policy.first_of(model.all_actions)
+        return rough_policy(model, _NEAR_ONE)
     from exactspe.values.sparse_optimum import nearly_optimal
 
     gamma = 1 - fmpq(1, 2 ** (10 + len(model.states).bit_length()))
@@ -95,11 +99,20 @@ def _patient_policy(model: Model) -> Policy:
 
 
 def action_values(model: Model, values: Sequence[Real], gamma: Real) -> list[list[Real]]:
-    """For each state and action, the reward plus gamma times the next state's value."""
-    bits = max((value.height_bits() for value in values[:20] if isinstance(value, fmpq)), default=0)
-    spend(model.size * (2 + (bits >> 7)), "comparing actions")
+    """For each state and action, the reward plus gamma times the next state's value.
+
+    All are multiplied by one positive number, which spares reducing them.
+    """
+    scaled = on_one_denominator(values)
+    tops, bottom = scaled.tops, scaled.bottom
+    bits = max((top.height_bits() for top in tops[:20] if isinstance(top, fmpq)), default=0)
+    each = 1 + (bits >> 11 if bottom > 1 else reduction_cost(bits))
+    spend(model.size * each, "comparing actions")
     return [
-        [action.reward + gamma * expectation(action.successors, values) for action in offered]
+        [
+            action.reward * bottom + gamma * expectation(action.successors, tops)
+            for action in offered
+        ]
         for offered in model.actions
     ]
 
@@ -139,8 +152,9 @@ def advantage_series(model: Model, policy: Policy, last: int) -> list[list[list[
 
 
 def _advantage_terms(model: Model, chain: Chain, order: int) -> list[list[Real]]:
-    current = laurent_coefficients(chain, order)
-    step = current - laurent_coefficients(chain, order - 1) if order >= 0 else current
+    step = current = on_one_denominator(laurent_coefficients(chain, order))
+    if order >= 0:
+        step = current - on_one_denominator(laurent_coefficients(chain, order - 1))
     # The charge for size also stands for the memory that the terms take.
     spend(model.size * (1 + step.bottom.height_bits() // 600), "comparing actions")
     paid = step.bottom if order == 0 else ZERO

@@ -5,12 +5,14 @@ them all costs more than solving, and comparisons need only the numerators.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import overload
+from typing import cast, overload
 
 from flint import fmpq, fmpz
 
 from exactspe.budget import spend
 from exactspe.numbers.real import ONE, Real
+
+_FEWEST_ENTRIES = 12
 
 
 class Scaled(Sequence[Real]):
@@ -58,6 +60,24 @@ class Scaled(Sequence[Real]):
         spend(len(self) * (1 + bottom.height_bits() // 128), "scaling fractions")
         factor = bottom / self.bottom
         return [top * factor for top in self.tops]
+
+
+def on_one_denominator(values: Sequence[Real]) -> Scaled:
+    """The same vector, with whole numerators if it is rational and they are then hardly larger."""
+    scaled = values if isinstance(values, Scaled) else Scaled(list(values))
+    if len(values) < _FEWEST_ENTRIES or not all(isinstance(top, fmpq) for top in scaled.tops):
+        return scaled
+    tops = cast(Sequence[fmpq], scaled.tops)
+    common, most_bits = fmpz(1), 64 + 2 * max(top.height_bits() for top in tops)
+    spend(len(tops) * (2 + most_bits // 2_000), "scaling fractions")
+    for top in tops:
+        if common % top.q:
+            common = common.lcm(top.q)
+            if common.bit_length() > most_bits:
+                return scaled
+    if common == 1:
+        return scaled
+    return Scaled([fmpq(top.p * (common // top.q)) for top in tops], scaled.bottom * common)
 
 
 def common_denominator(values: Iterable[fmpq]) -> fmpz:

@@ -17,7 +17,7 @@ from exactspe.model.mdp import Distribution, certainly
 from exactspe.numbers.real import ONE, Real, ball, total
 from exactspe.numbers.sums import Atom, Family, Terms
 from exactspe.values.chain import Chain, advance, expectation, mixed
-from exactspe.values.linear import STATES_FOR_LIFTING
+from exactspe.values.linear import STATES_FOR_SCIPY
 from exactspe.values.lumping import lumped
 from exactspe.values.stream import Stream
 
@@ -43,7 +43,7 @@ class Series(Family):
         return total(self._atom(s, delay).as_real() * w for s, w in weights if s in paying)
 
     def enclose(self, state: int, delay: int, bits: int) -> arb:
-        if len(self._chain.paying) >= STATES_FOR_LIFTING and self._chain.is_rational:
+        if len(self._chain.paying) >= STATES_FOR_SCIPY and self._chain.is_rational:
             from exactspe.values.vector_sums import MOST_BITS, VectorSums
 
             with suppress(OverflowError):

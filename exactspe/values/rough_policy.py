@@ -1,0 +1,57 @@
+"""A guess at the discounted optimum in plain Python, for models too small to repay importing scipy.
+
+It is only a place for exact policy iteration to start.
+"""
+
+from flint import fmpq
+
+from exactspe.budget import spend
+from exactspe.model.mdp import Model
+from exactspe.model.policy import NO_ACTION, Policy
+
+_FEWEST_STATES = 16
+_MOST_ROUNDS = 30
+_SWEEPS = 12
+
+_Action = tuple[float, list[tuple[int, float]]]
+
+
+def rough_policy(model: Model, gamma: fmpq) -> Policy:
+    """Modified policy iteration in doubles, until the policy repeats."""
+    first = Policy.first_of(model.all_actions)
+    if len(model.states) < _FEWEST_STATES or not model.is_rational:
+        return first
+    try:
+        actions = _in_doubles(model, gamma)
+    except OverflowError:
+        return first
+    values, choices = [0.0] * len(actions), [0] * len(actions)
+    for _ in range(_MOST_ROUNDS):
+        spend(2 * model.size, "guessing an optimal policy")
+        before = list(choices)
+        # There and back, so that news of a reward travels far in one round.
+        for state in [*range(len(actions)), *reversed(range(len(actions)))]:
+            q = [sum([p * values[s] for s, p in row], paid) for paid, row in actions[state]]
+            values[state] = max(q)
+            choices[state] = q.index(values[state])
+        if choices == before:
+            break
+        taken = [offered[choice] for offered, choice in zip(actions, choices, strict=True)]
+        for _ in range(_SWEEPS):
+            values = [sum([p * values[s] for s, p in row], paid) for paid, row in taken]
+    return Policy(c if on else NO_ACTION for c, on in zip(choices, model.actions, strict=True))
+
+
+def _in_doubles(model: Model, gamma: fmpq) -> list[list[_Action]]:
+    def rounded(value: object) -> float:
+        assert isinstance(value, fmpq)
+        return float(value)
+
+    return [
+        [
+            (rounded(action.reward), [(s, rounded(gamma * p)) for s, p in action.successors])
+            for action in offered
+        ]
+        or [(0.0, [])]
+        for offered in model.actions
+    ]
