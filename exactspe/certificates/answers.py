@@ -30,9 +30,9 @@ from exactspe.recheck import values
 from exactspe.recheck.model import Evidence
 from exactspe.recheck.outcomes import Uncertified
 from exactspe.values.chain import Chain, chain_of
+from exactspe.values.discounted import discounted_values
 from exactspe.values.generating import generating_functions
 from exactspe.values.laurent import laurent_coefficients
-from exactspe.values.worth import discounted_values
 
 
 class Gathering(Evidence):

@@ -15,9 +15,9 @@ from exactspe.recheck.outcomes import OverLimit, Uncertified
 from exactspe.recheck.reals import SignChanges
 from exactspe.recheck.values import Context, Discount
 from exactspe.values.chain import chain_of, expectation
+from exactspe.values.discounted import discounted_values
 from exactspe.values.laurent import laurent_coefficients
 from exactspe.values.optimal import discounted_optimal, sensitive_optimal
-from exactspe.values.worth import discounted_values
 
 _POLICIES_WORTH_LISTING = 8
 _STOP = Action("", ZERO, ())

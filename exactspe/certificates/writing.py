@@ -61,7 +61,8 @@ def _case(
 ) -> dict[str, Any]:
     assert result.case is not None
     written = statement.case_json(result.file, result.case, world)
-    gathering, evidence, entries = Gathering(), {}, []
+    gathering, entries = Gathering(), []
+    evidence: dict[str, Any] = {}
     for one in judged:
         entries.append(entry := statement.claim_json(one))
         if world is None or one.verdict not in (Verdict.PROVED, Verdict.REFUTED):

@@ -86,7 +86,7 @@ class World:
     def discount(self) -> Discount:
         written = self.claim.get("discount", self.case.get("discount"))
         require(written is not None, "a discount is needed, and none is given")
-        return self.evaluator.discount(parse(written))
+        return self.evaluator.discount(parse(str(written)))
 
     def unknown_phi(self) -> Discount:
         """One discount that `phi(t)` may stand for, which is enough to refute a claim."""
@@ -152,7 +152,9 @@ def holds(world: World, ranges: list[str]) -> bool:
 
 def _pieces(world: World, name: str, low: tuple[Real, bool], high: tuple[Real, bool]) -> list[Real]:
     """The interval's closed ends, the claim's cuts inside it, and the open cells between them."""
-    closed = [end for end, is_in in (low, high) if is_in and not isinstance(end, Infinity)]
+    closed: list[Real] = [
+        end for end, is_in in (low, high) if is_in and not isinstance(end, Infinity)
+    ]
     if (order := compare(low[0], high[0])) >= 0:
         return closed[:1] if order == 0 and len(closed) == 2 else []
     cuts = map(algebraic, world.claim.get("cuts", {}).get(name, []))

@@ -88,9 +88,17 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def _integer(digits: str) -> int:
+    if len(digits) > 18:
+        raise Unreadable("an integer passes the limit of 18 digits; fractions are written as text")
+    return int(digits)
+
+
 def read(path: Path) -> list[dict[str, Any]]:
     try:
-        document = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
+        document = json.loads(
+            path.read_bytes(), object_pairs_hook=_without_repeats, parse_int=_integer
+        )
         if not isinstance(document, dict) or "exactspe_certificate" not in document:
             raise Unreadable("it is not a certificate; `exactspe check --certificate` writes one")
         if document["exactspe_certificate"] != VERSION:

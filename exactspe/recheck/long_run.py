@@ -78,7 +78,7 @@ def discount_optimal(model: Model, policy: Policy, order: int) -> bool:
 
 
 def hitting_time(model: Model, state: str, target: str, policy: Policy | None = None) -> Real:
-    key = "hitting", target, policy and policy.name
+    key = "hitting", target, policy.name if policy else None
     spend(1)
     return model.remember(key, lambda: _hitting_times(model, target, policy))[state]
 

@@ -238,9 +238,9 @@ def power(base: Real, exponent: Real) -> Real:
         require(index % 2 or sign(base) > 0, "a negative number has no such real power")
         if not isinstance(base, Fraction):
             raise Uncertified("a root of an irrational number")
-        spend(index * index)
-        ends = sorted([ZERO, base + signum(base)])
-        base = root((-base, *[ZERO] * (index - 1), ONE), *ends)
+        spend(100 * index)
+        low, high = sorted([ZERO, base + signum(base)])
+        base = Ratio(X, (ONE,), Root((-base, *[ZERO] * (index - 1), ONE), low, high))
     result: Real = ONE
     for bit in f"{abs(exponent.numerator):b}":
         result = multiply(multiply(result, result), base if bit == "1" else ONE)
@@ -305,8 +305,8 @@ def compare(a: Real, b: Real) -> int:
         return 0
     for x, y, order in ((a, b, 1), (b, a, -1)):
         is_bare = isinstance(y, Ratio) and (y.top, y.bottom) == (X, (ONE,))
-        if is_bare and isinstance(x, Ratio) and isinstance(y, Ratio) and x.point != y.point:
-            if isinstance(point := y.point, Cell):
+        if is_bare and isinstance(point := getattr(y, "point", None), Root):
+            if isinstance(x, Sum | Infinity) or getattr(x, "point", None) == point:
                 continue
             # Between its ends, a root's polynomial tells on which side of it any number lies.
             f, low, high = point.f, point.low, point.high

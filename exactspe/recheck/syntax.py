@@ -45,7 +45,8 @@ def _plain(text: str) -> str:
 def _tree(text: str) -> ast.expr:
     parts = re.split(r"""('[^']*'|"[^"]*")""", normalize("NFC", text))
     parts[::2] = map(_plain, parts[::2])
-    words, skeleton = [], []
+    words: list[str] = []
+    skeleton = []
     for token in _TOKEN.finditer("".join(parts)):
         word = token[0]
         if token["label"]:

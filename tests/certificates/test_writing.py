@@ -1,0 +1,125 @@
+"""What `check --certificate` writes, and what `recheck` then says."""
+
+import pytest
+
+from tests.certificates.certifying import certify, certify_file, claims_of, outcomes, recheck
+from tests.helpers import CASES
+
+LOTTERY = """
+parameters: {prize: 13, stay: 1/2}
+model:
+  states:
+    s: {take: sure, wait: {to: {s: stay, won: 1 - stay}}}
+    sure: {stop: {reward: 10}}
+    won: {stop: {reward: prize}}
+discount: hyperbolic(1)
+policies:
+  hasty: {s: take}
+  wait: {s: wait}
+claims:
+"""
+
+
+def lottery(folder, claim):
+    return certify(folder, f"{LOTTERY}  - {claim}\n")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["cycling", "gridworld", "gridworld-restricted", "lottery", "no-equilibrium", "route"],
+        *["tangent", "ties", "wave"],
+        *(f"pitfalls/{path.name.split('.')[0]}" for path in sorted(CASES.glob("pitfalls/*.yaml"))),
+    ],
+)
+def test_these_cases_are_certified_whole(tmp_path, name):
+    certificate = certify_file(tmp_path, CASES / f"{name}.case.yaml")
+    result = recheck(tmp_path, certificate)
+    assert (result.exit_code, set(outcomes(result))) == (0, {"verified"})
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("wait[s] == wait and wait != hasty", "proved"),
+        ("best_actions(wait, s) == {wait} and 'take' in actions(s)", "proved"),
+        ("actions(s) - {wait} < actions(s) <= actions(s) | {stop}", "proved"),
+        ("-2^2 == -4 and 2^3^2 == 512 and 2*3^2 + 1 == 19 and 2^-1 == 0.5", "proved"),
+        ("0.1 + 0.2 == 0.3 == 30% and 3² − ½ ≥ 8.5", "proved"),
+        ("(-8)^(1/3) == -2 and (1 + sqrt(5))/2 == root([1, -1, -1], 1, 2)", "proved"),
+        ("sqrt(2) + sqrt(3) > 3.146 and sqrt(2)*sqrt(2) == 2", "proved"),
+        ("log(12) - log(3/2) == 3*log(2)", "proved"),
+        ("V(wait) == 13*log(4) - 13", "proved"),
+        ("V(wait) == 26*log(2) - 13 + 10^-100", "refuted"),
+        ("V(wait, under=hyperbolic(1/2)) == 104*log(2) - 65", "proved"),
+        ("V(wait, under=1/(1 + t)) == V(wait) and V(wait, under=0.5^t) == 13/3", "proved"),
+        ("'[x*x for x in range(4) if x != 2] == [0, 1, 9]'", "proved"),
+        ("{claim: 'V(wait) > V(hasty)', for: 'stay in [0, 1/4, 1/2]'}", "proved"),
+        ("{claim: 'V(wait) > V(hasty)', for: 'prize in [13, 12]'}", "refuted"),
+        ("{claim: 'V(wait) > V(hasty)', for: 'prize > 0'}", "refuted"),
+        ("{claim: 'g^2 != 1/2', for: '0 < g < 1'}", "refuted"),
+        ("{claim: 'g > 1/2', for: 'stay < g'}", "proved"),
+        (
+            "{claim: 'V(hasty) >= V(wait)', discount: 'hyperbolic(k)', for: '1 <= k <= 9'}",
+            "refuted",
+        ),
+    ],
+)
+def test_the_claim_language_is_read_alike(tmp_path, claim, verdict):
+    certificate = lottery(tmp_path, claim)
+    assert [one["verdict"] for one in claims_of(certificate)] == [verdict]
+    assert recheck(tmp_path, certificate).exit_code == 0
+
+
+def test_the_version_comes_first_and_the_model_keeps_its_parameters(tmp_path):
+    certificate = lottery(tmp_path, "V(wait) > 5")
+    assert next(iter(certificate.items())) == ("exactspe_certificate", 1)
+    (case,) = certificate["cases"]
+    assert case["models"][0]["states"]["won"] == {"stop": {"reward": "prize"}}
+    case["parameters"]["prize"] = "12"
+    assert recheck(tmp_path, certificate).exit_code == 1
+
+
+def test_a_built_model_is_tied_to_the_parameters_that_it_was_built_for(tmp_path):
+    text = """
+    parameters: {H: 2}
+    model: {distracting_chain: {length: H, r_d: 1/100}}
+    claims:
+      - {claim: gamma_star() == (1/100)^(1/H), for: "H in range(2, 5)"}
+    """
+    certificate = certify(tmp_path, text)
+    (case,) = certificate["cases"]
+    assert sorted(model["where"]["H"] for model in case["models"]) == ["2", "3", "4"]
+    assert recheck(tmp_path, certificate).exit_code == 0
+    case["claims"][0]["for"] = ["H in range(2, 6)"]
+    assert recheck(tmp_path, certificate).exit_code == 3
+
+
+def test_a_family_gives_its_counterexample_and_nothing_for_what_is_unrefuted(tmp_path):
+    text = """
+    family: {states: 2, actions: 2, denominator: 2, max_reward: 3, tries: 50}
+    discount: exponential(1/2)
+    claims:
+      - {claim: optimum() < 3, assume: len(states()) == 2, expect: refuted}
+      - optimum() >= 0
+    """
+    certificate = certify(tmp_path, text)
+    assert outcomes(recheck(tmp_path, certificate)) == ["verified", "uncertified"]
+    claims_of(certificate)[0]["assume"] = "len(states()) == 1"
+    assert outcomes(recheck(tmp_path, certificate)) == ["REJECTED", "uncertified"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        ("best_plan() > 5", "best_plan(...) is not among"),
+        ("{claim: 'V(hasty) <= 10', discount: phi(t)}", "every phi(t)"),
+        ("{claim: 'V(wait) > 0', for: 'prize > 0'}", "the model depends on prize"),
+        ("V(nobody) > 0", "bad input"),
+        ("1/0 > 0", "bad input"),
+    ],
+)
+def test_what_is_not_certified_never_passes(tmp_path, claim, reason):
+    result = recheck(tmp_path, lottery(tmp_path, claim))
+    assert (result.exit_code, outcomes(result)) == (3, ["uncertified"])
+    assert reason in result.stdout

@@ -1,0 +1,222 @@
+"""Certificates written by hand, whose evidence satisfies all but one of the premises it needs."""
+
+import pytest
+
+from tests.certificates.certifying import outcomes, recheck
+
+LOOP = {"s": {"stay": {"to": "s"}}}
+COIN = {"s": {"go": {"reward": "1", "to": {"s": "1/2", "end": "1/2"}}}, "end": {}}
+SOONER = {
+    "s": {"now": {"reward": "1"}, "wait": {"to": "u"}},
+    "u": {"take": {"reward": "4"}},
+}
+IDLE = {"s": {"idle": {"to": "s"}, "leave": {"reward": "-1"}}}
+HYPERBOLIC, TOTAL = "hyperbolic(1)", "quasi_hyperbolic(1, 1)"
+START = {"s": "1"}
+
+
+def forged(folder, states, discount, claim, *evidence, **fields):
+    entries = [{"question": question, "answer": answer} for question, answer in evidence]
+    first = {state: next(iter(offered)) for state, offered in states.items() if offered}
+    case = {
+        "file": "forged",
+        "models": [{"start": "s", "states": states}],
+        "discount": discount,
+        "policies": {"p": first},
+        "claims": [
+            {"verdict": "proved", **(claim if isinstance(claim, dict) else {"claim": claim})}
+        ],
+        "evidence": entries,
+        **fields,
+    }
+    return recheck(folder, {"exactspe_certificate": 1, "cases": [case]})
+
+
+def assert_rejected(result, fault):
+    assert result.exit_code == 1
+    assert fault in result.stdout
+
+
+def test_an_undiscounted_loop_has_other_solutions_than_its_value(tmp_path):
+    question = {"kind": "values", "policy": {}, "gamma": "1"}
+    assert (
+        forged(tmp_path, LOOP, "undiscounted", "V(p) == 0", (question, {"s": "0"})).exit_code == 0
+    )
+    result = forged(tmp_path, LOOP, "undiscounted", "V(p) == 7", (question, {"s": "7"}))
+    assert_rejected(result, "does not satisfy its equation")
+
+
+@pytest.mark.parametrize(
+    ("bound", "fault"),
+    [
+        ({"s": "1", "end": "0"}, "a bound on the rewards fails"),
+        ({"s": "0", "end": "-2"}, "negative"),
+        ({"s": "2"}, "just the right states"),
+    ],
+)
+def test_a_tail_bound_needs_its_premises(tmp_path, bound, fault):
+    tail = {"kind": "tail", "policy": {}}, bound
+    assert_rejected(forged(tmp_path, COIN, HYPERBOLIC, "V(p) < 2", tail), fault)
+
+
+def test_a_tail_is_not_bounded_under_a_discount_that_rises(tmp_path):
+    tail = {"kind": "tail", "policy": {}}, {"s": "2", "end": "0"}
+    assert forged(tmp_path, COIN, "1/(1 + t)^2", "V(p) < 3", tail).exit_code == 0
+    late = "1 if t < 5000 else 10^9000"
+    assert forged(tmp_path, COIN, late, "V(p) < 3", tail).exit_code == 3
+
+
+def test_an_antiderivative_is_differentiated(tmp_path):
+    def with_logs(claim, *logs):
+        series = {"numerators": {"s": ["1"], "end": []}, "denominator": ["1", "-1/2"]}
+        question = {"kind": "integral", "numerator": "[0, 1]", "denominator": "[1, -1/2]", "k": "1"}
+        evidence = [
+            ({"kind": "tail", "policy": {}}, {"s": "2", "end": "0"}),
+            ({"kind": "series", "policy": {}}, series),
+            (
+                {**question, "numerator": "[1]"},
+                {"numerator": [], "denominator": ["1"], "logs": logs},
+            ),
+        ]
+        return forged(tmp_path, COIN, HYPERBOLIC, claim, *evidence)
+
+    assert with_logs("V(p) == log(4)", {"factor": "-2", "of": ["2", "-1"]}).exit_code == 0
+    wrong = with_logs("V(p) == log(4)", {"factor": "2", "of": ["1", "1"]})
+    assert_rejected(wrong, "right derivative")
+    singular = with_logs("V(p) == log(4)", {"factor": "0", "of": ["1", "-2"]})
+    assert_rejected(singular, "singularity")
+
+
+@pytest.mark.parametrize(
+    ("tree", "bound", "fault"),
+    [
+        ({"state": "s", "branches": {"now": "evaluate"}}, None, "misses an action"),
+        ("evaluate", None, "leaves a choice open"),
+        ({"state": "s", "branches": {"now": "evaluate", "wait": "evaluate"}}, None, "not shown"),
+        (1, {"s": "4", "u": "4"}, "not shown"),
+        (1, {"s": "1", "u": "0"}, "a bound on the rewards fails"),
+        (1, {"s": "1"}, "a bound on the rewards fails"),
+        (1, {}, "not shown"),
+        (0, {"s": "4", "u": "4"}, "at least 1"),
+    ],
+)
+def test_a_worse_policy_is_not_shown_best(tmp_path, tree, bound, fault):
+    about = {"discount": HYPERBOLIC, "start": START}
+    evidence = [({"kind": "best", **about}, {"s": "now"}), ({"kind": "rivals", **about}, tree)]
+    potential = {"kind": "potential", "discount": HYPERBOLIC, "direction": 1}
+    evidence += [] if bound is None else [(potential, {"bound": bound})]
+    assert_rejected(forged(tmp_path, SOONER, HYPERBOLIC, "optimum() == 1", *evidence), fault)
+
+
+@pytest.mark.parametrize("visits", ["0", "1000"])
+def test_bellmans_equation_alone_does_not_give_an_undiscounted_optimum(tmp_path, visits):
+    about = {"discount": TOTAL, "start": START}
+    result = forged(
+        tmp_path,
+        IDLE,
+        "undiscounted",
+        "optimum() == -1",
+        ({"kind": "best", **about}, {"s": "leave"}),
+        ({"kind": "values", "policy": {"s": "leave"}, "gamma": "1"}, {"s": "-1"}),
+        ({"kind": "rivals", **about}, 1),
+        (
+            {"kind": "potential", "discount": TOTAL, "direction": 1},
+            {"bound": {"s": "-1"}, "visits": {"s": visits}},
+        ),
+    )
+    assert_rejected(result, "a bound on the rewards fails")
+
+
+def test_a_violation_needs_a_policy_that_is_best_from_the_start(tmp_path):
+    about = {"discount": HYPERBOLIC, "start": START}
+    result = forged(
+        tmp_path,
+        SOONER,
+        HYPERBOLIC,
+        {"claim": "bpo()", "verdict": "refuted"},
+        ({"kind": "violation", **about}, {"policy": {"s": "now"}, "state": "s"}),
+        ({"kind": "best", **about}, {"s": "wait"}),
+    )
+    assert_rejected(result, "not best from the start")
+
+
+@pytest.mark.parametrize(
+    ("threshold", "fault"),
+    [("1/4", None), ("1/5", "a root above"), ("0", "a root above"), ("1/3", "no advantage")],
+)
+def test_a_threshold_is_the_last_crossing(tmp_path, threshold, fault):
+    series = {"numerators": {"s": ["0", "4"], "u": ["4"]}, "denominator": ["1"]}
+    result = forged(
+        tmp_path,
+        SOONER,
+        HYPERBOLIC,
+        f"gamma_star() == {threshold}",
+        ({"kind": "blackwell"}, {"s": "wait"}),
+        ({"kind": "series", "policy": {"s": "wait"}}, series),
+        ({"kind": "gamma_star"}, threshold),
+    )
+    assert result.exit_code == bool(fault)
+    assert (fault or "1 verified") in result.stdout
+
+
+def test_a_worse_policy_is_not_shown_blackwell_optimal(tmp_path):
+    series = {"numerators": {"s": ["1"], "u": ["4"]}, "denominator": ["1"]}
+    evidence = (
+        ({"kind": "blackwell"}, {"s": "now"}),
+        ({"kind": "series", "policy": {"s": "now"}}, series),
+    )
+    assert_rejected(forged(tmp_path, SOONER, HYPERBOLIC, "blackwell(p)", *evidence), "near 1")
+
+
+@pytest.mark.parametrize(
+    ("claim", "interval", "cuts", "verdict", "code"),
+    [
+        ("(3*x - 1)^2 > 0", "0 < x < 1", [], "proved", 3),
+        ("(3*x - 1)^2 > 0", "0 < x < 1", ["1/2"], "proved", 3),
+        ("(3*x - 1)^2 > 0", "0 < x < 1", ["1/3"], "proved", 1),
+        ("(3*x - 1)^2 > 0", "0 < x < 1", ["1/3"], "refuted", 0),
+        ("x < 1", "0 < x < 1", ["1", "2"], "refuted", 1),
+        ("x < 1", "1 >= x > 0", [], "refuted", 0),
+        ("x < 1", "1 > x >= 0", [], "proved", 0),
+        ("x < 10^9", "0 < x", [], "proved", 3),
+        ("x^3 < 1", "x < 1", [], "proved", 0),
+    ],
+)
+def test_a_range_is_not_sampled(tmp_path, claim, interval, cuts, verdict, code):
+    written = {"claim": claim, "for": [interval], "cuts": {"x": cuts}, "verdict": verdict}
+    assert forged(tmp_path, LOOP, HYPERBOLIC, written).exit_code == code
+
+
+@pytest.mark.parametrize(
+    ("action", "fault"),
+    [
+        ({"to": {"s": "1/2"}}, "do not sum to 1"),
+        ({"to": {"s": "2", "u": "-1"}}, "negative"),
+        ({"to": "nowhere"}, "there is no nowhere"),
+        ({"to": "s", "reward": {"u": "1"}}, "astray"),
+        ({"reward": "1/0"}, "division by zero"),
+    ],
+)
+def test_the_model_is_validated_though_no_claim_uses_it(tmp_path, action, fault):
+    result = forged(tmp_path, {"s": {"go": action}, "u": {}}, HYPERBOLIC, "1 == 1")
+    assert_rejected(result, fault)
+    assert "verified" not in outcomes(result)
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        ({}, 0),
+        ({"states": 1}, 1),
+        ({"actions": 1}, 1),
+        ({"max_reward": 3}, 1),
+        ({"shape": ["boundary_only"]}, 1),
+        ({"shape": ["communicating"]}, 1),
+        ({"shape": ["acyclic", "deterministic"]}, 0),
+    ],
+)
+def test_a_counterexample_must_be_in_its_family(tmp_path, change, code):
+    family = {"states": 2, "actions": 2, "denominator": 2, "max_reward": 4, "shape": [], **change}
+    claim = {"claim": "V(p) == 2", "verdict": "refuted"}
+    assert forged(tmp_path, SOONER, HYPERBOLIC, claim, family=family).exit_code == code
+    assert forged(tmp_path, SOONER, HYPERBOLIC, "V(p) == 1", family=family).exit_code == 1

@@ -1,0 +1,35 @@
+"""The re-checker's root counts and signs, against sympy."""
+
+from fractions import Fraction
+
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from exactspe.recheck import reals
+
+X = sympy.Symbol("x")
+factors = st.lists(st.integers(-3, 3), min_size=2, max_size=3).filter(lambda f: f[0])
+products = st.lists(st.tuples(factors, st.integers(1, 3)), min_size=1, max_size=3).map(
+    lambda parts: sympy.prod(sympy.Poly(f, X) ** order for f, order in parts)
+)
+ends = st.lists(st.fractions(-3, 3, max_denominator=3), min_size=2, max_size=2, unique=True)
+
+
+def plain(f):
+    return tuple(Fraction(int(c)) for c in reversed(f.all_coeffs()))
+
+
+@given(products, ends.map(sorted))
+def test_roots_are_counted_strictly_between_the_ends(f, interval):
+    low, high = map(sympy.Rational, interval)
+    orders = [order for x, order in f.real_roots(multiple=False) if low < x < high]
+    assert reals.count_roots(plain(f), *interval) == len(orders)
+    assert reals.count_roots(plain(f), *interval, odd=True) == sum(n % 2 for n in orders)
+
+
+@given(products, st.sampled_from([2, 3, 4]))
+def test_the_sign_at_a_square_root(f, square):
+    x = reals.power(Fraction(square), Fraction(1, 2))
+    expected = sympy.sign(sympy.expand(f.as_expr().subs(X, sympy.sqrt(square))))
+    assert reals.sign(reals.value_at(plain(f), x)) == expected
