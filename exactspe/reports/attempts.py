@@ -7,13 +7,15 @@ from exactspe.errors import ExactspeError, LimitReached
 from exactspe.reports.document import Block, Paragraph
 
 MAX_WORK = 5
-"""Millions of steps. Most of what a part needs was already worked out for the verdict."""
+"""Millions of steps, for a picture or a table."""
 
 
-def attempt(what: str, build: Callable[[], Iterable[Block]]) -> list[Block]:
+def attempt(
+    what: str, build: Callable[[], Iterable[Block]], max_work: float = MAX_WORK
+) -> list[Block]:
     """The blocks, or a sentence that says why `what` is left out."""
     try:
-        with limited(MAX_WORK):
+        with limited(max_work):
             return list(build())
     except LimitReached:
         return [Paragraph(f"{what} is left out: it passes the report's limit on work.")]

@@ -53,7 +53,7 @@ class Aside:
     text: Text
 
 
-Text: TypeAlias = "str | Code | Strong | Badge | Link | Math | Aside | Sequence[Text]"
+Text: TypeAlias = str | Code | Strong | Badge | Link | Math | Aside | Sequence["Text"]
 
 
 @dataclass(frozen=True)

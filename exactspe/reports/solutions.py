@@ -55,7 +55,6 @@ def solve_document(solution: Solution) -> Document:
         if name != "stationary" or solution.stationary_differs
     }
     decided = {name: agent for name, agent in agents.items() if isinstance(agent, Agent)}
-    discount: Text = [Code(solution.discount_text), ", so ", weights(world.discount, world)]
     parts = {
         "The agents": [
             Paragraph(_AGENTS),
@@ -74,11 +73,17 @@ def solve_document(solution: Solution) -> Document:
     return Document(
         shortened(world.case.title, 200) or "What the agents do",
         [
-            Facts([("File", Code(world.case.file or "")), ("Discount", discount)]),
+            *attempt("The discount", partial(_heading, solution)),
             *(Paragraph(f"Note: {note}") for note in world.case.notes),
             *(Section(title, blocks) for title, blocks in parts.items() if blocks),
         ],
     )
+
+
+def _heading(solution: Solution) -> Iterator[Block]:
+    world = solution.world
+    discount: Text = [Code(solution.discount_text), ", so ", weights(world.discount, world)]
+    yield Facts([("File", Code(world.case.file or "")), ("Discount", discount)])
 
 
 def _outcomes(solution: Solution, agents: dict[str, Agent | Undecided]) -> Iterator[Block]:

@@ -24,7 +24,7 @@ _STYLE = {
     "legend.frameon": False,
 }
 _NAMESPACE = "http://www.w3.org/2000/svg"
-_LEAST_SCALE = 0.72
+_LEAST_SCALE = 0.55
 
 
 def svg_of(picture: Picture, prefix: str) -> str:

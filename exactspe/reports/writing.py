@@ -16,7 +16,8 @@ from exactspe.reports.document import Code, Document, Math, Picture, Table, Text
 from exactspe.reports.maths import row
 
 _LETTERS_IN_A_LINE = 64
-_LINES_IN_A_TABLE = 24
+_SHORT_COLUMN = 16
+_LINES_IN_A_TABLE = 20
 
 
 def write_document(path: Path, document: Document, inputs: Iterable[str | None] = ()) -> None:
@@ -92,7 +93,11 @@ def _column_shares(table: Table) -> list[float]:
         max(map(_length, column)) + 4 for column in zip(table.header, *table.rows, strict=True)
     ]
     if sum(widths) > _LETTERS_IN_A_LINE:
-        widths = [min(width, ceil(4 * sqrt(min(width, 100)))) for width in widths]
+        # The long columns share what the short ones leave, and wrap.
+        widths = [min(width, ceil(4 * sqrt(width)), _LETTERS_IN_A_LINE) for width in widths]
+        short = sum(width for width in widths if width <= _SHORT_COLUMN)
+        stretch = max(1.0, (_LETTERS_IN_A_LINE - short) / max(1, sum(widths) - short))
+        widths = [width if width <= _SHORT_COLUMN else ceil(width * stretch) for width in widths]
     return [round(0.99 * width / max(sum(widths), _LETTERS_IN_A_LINE), 3) for width in widths]
 
 

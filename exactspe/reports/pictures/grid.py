@@ -157,7 +157,7 @@ def _draw_trails(
     lines = []
     for index, (trail, style) in enumerate(zip(trails, look.SERIES, strict=False)):
         # Paths that share a cell run side by side.
-        shift = 0.15 * (index - (len(trails) - 1) / 2)
+        shift = 0.13 * (index - (len(trails) - 1) / 2)
         cells = [grid.cells[model.states[state]] for state in trail.states]
         xs, ys = [column + shift for _, column in cells], [row + shift for row, _ in cells]
         if len(cells) > 1:

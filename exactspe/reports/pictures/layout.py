@@ -13,7 +13,7 @@ import numpy as np
 
 N = TypeVar("N")
 
-_WIDEST = 6.5
+_WIDEST = 6.0
 _STARTS = 8
 _BEND = 0.45
 _ALONG = np.linspace(0, 1, 81)[:, None]
@@ -60,7 +60,7 @@ def _spread(graph: nx.DiGraph[N], places: dict[N, Any]) -> dict[N, Any]:
     scale = 0.1
     for a, b in combinations(graph, 2):
         edges = [graph.edges[pair] for pair in ((a, b), (b, a)) if graph.has_edge(*pair)]
-        gap = 0.55 if any(edge["label"] for edge in edges) else 0.26 if edges else 0.12
+        gap = 0.55 if any(edge["label"] for edge in edges) else (0.12, 0.26, 0.38)[len(edges)]
         needed = (graph.nodes[a]["size"] + graph.nodes[b]["size"]) / 2 + gap
         scale = max(scale, (needed / np.maximum(abs(places[a] - places[b]), 1e-3)).min())
     return {node: place * min(scale, 12) for node, place in places.items()}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from exactspe.analysis import agents
-from exactspe.budget import limited
+from exactspe.budget import DEFAULT_MAX_WORK, limited
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import CLAIM_FUNCTIONS
 from exactspe.claims.case import Claim
@@ -20,7 +20,7 @@ from exactspe.model.mdp import Model
 from exactspe.model.policy import policy_by_name
 from exactspe.numbers.real import Real
 from exactspe.reports.attempts import MAX_WORK, attempt
-from exactspe.reports.document import Block, Code, Facts, Link, Paragraph, Section, Text
+from exactspe.reports.document import Block, Code, Facts, Figure, Link, Paragraph, Section, Text
 from exactspe.reports.maths import row, valued
 from exactspe.reports.model_views import agents_figure, model_figure, model_table, policy_entries
 from exactspe.reports.pictures.grid import grid_of
@@ -30,7 +30,7 @@ from exactspe.reports.refutations.evidence import Evidence
 from exactspe.reports.refutations.explaining import calculation
 from exactspe.reports.refutations.reproduction import reproduction
 
-_LONGEST_TEXT = 1_500
+_LONGEST_TEXT, _LONGEST_HEADING = 1_500, 64
 _OPENING = r"^(at|for|under|the|state|a best) (?!is )"
 
 
@@ -57,7 +57,11 @@ class Accounts:
         claim, world = result.claim, result.world
         facts: list[tuple[str, Text]] = [("Claim", claim_code(claim.text))]
         facts += [(word.capitalize(), text) for word, text in scope_of(claim) if word != "under"]
-        facts += [("Source", claim.source)] if claim.source else []
+        facts += (
+            [("Source", claim.source)]
+            if claim.source and len(claim.source) > _LONGEST_HEADING
+            else []
+        )
         facts += [("Case", shortened(case.title, 200))] if case.title else []
         facts += [("File", [Code(case.file), f", line {claim.line}" if claim.line else ""])]
         facts += (
@@ -66,7 +70,11 @@ class Accounts:
         note = shortened(result.explanation, _LONGEST_TEXT)
         # A note may begin with a user's name for something, which must keep its case.
         witness = Paragraph(re.sub(_OPENING, lambda word: word[0].capitalize(), note) + ".")
-        title: Text = [link.text, ": ", Code(shortened(claim_code(claim.text).text, 70))]
+        title: Text = link.text
+        if claim.source and len(claim.source) <= _LONGEST_HEADING:
+            title = f"{link.text}: {claim.source}"
+        elif len(claim.text) <= _LONGEST_HEADING:
+            title = [link.text, ": ", claim_code(claim.text)]
         if world is None or not world.has_model:
             return Section(title, [Facts(facts), Section("Witness", [witness])], link.anchor)
         evidence = Evidence(_discount_used(claim, world))
@@ -75,7 +83,10 @@ class Accounts:
             facts.append(
                 ("Discount", [claim_code(world.discount_source.text), ", so here ", formula])
             )
-        steps = attempt("The calculation", partial(calculation, claim, world, evidence))
+        # The calculation finds the refutation again, so it gets as much work as a claim does.
+        steps = attempt(
+            "The calculation", partial(calculation, claim, world, evidence), DEFAULT_MAX_WORK
+        )
         name = f"{link.anchor}.case.yaml"
         parts = {
             "Witness": [
@@ -113,7 +124,7 @@ class Accounts:
         return blocks + attempt("The model's table", lambda: [model_table(model, marks.focus)])
 
 
-def three_agents(context: Context) -> Iterator[Block]:
+def three_agents(context: Context) -> Iterator[Figure]:
     if grid_of(context.model) is not None:
         kinds = agents.committed, agents.naive, agents.sophisticated
         yield from agents_figure(context.model, {kind.__name__: kind(context) for kind in kinds})

@@ -17,7 +17,7 @@ from exactspe.model.discount import (
 from exactspe.numbers.cells import Interval, cover
 from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real, order
 from exactspe.reports.attempts import MAX_WORK
-from exactspe.reports.document import Block, Code, Figure, Text, joined
+from exactspe.reports.document import Block, Figure, Text, joined
 from exactspe.reports.maths import valued
 from exactspe.reports.pictures.curves import Curve, as_float, axis_over, curves_picture
 from exactspe.reports.pictures.marks import brief
@@ -62,7 +62,7 @@ def against_discount(
     values = [Curve(side.name, line) for side, line in zip(sides, heights, strict=True)]
     gap = Curve("gap", [a - b for a, b in zip(*heights, strict=True)])
     caption: list[Text] = [f"The two values against {name}, and the gap by which "]
-    caption += [Code(sides[0].name), " is ahead. "]
+    caption += [sides[0].text, " is ahead. "]
     if ties:
         caption += [
             f"They are equal at {name} = ",

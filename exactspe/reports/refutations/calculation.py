@@ -55,9 +55,9 @@ def worked_value(side: Side, value: Real) -> Iterator[Block]:
     if (paid := _all_paid(stream, discount)) is None:
         yield from _unending(side, stream, value)
         return
-    names = side.path
-    lead: list[Text] = ["For ", Code(side.name), ", "]
-    if 1 < len(names) <= _LONGEST_PATH:
+    names = side.path(_LONGEST_PATH)
+    lead: list[Text] = ["For ", side.text, ", "]
+    if len(names) > 1:
         lead += ["the path is ", joined([Code(name) for name in names], " → "), ", and "]
     if not paid:
         yield Paragraph([lead, "no reward counts, so the value is 0."])
@@ -92,7 +92,7 @@ def _unending(side: Side, stream: Stream, value: Real) -> Iterator[Block]:
     first = [row(number(reward), ",") for reward in stream.first(_FIRST_TERMS)]
     lead: list[Text] = [
         "For ",
-        Code(side.name),
+        side.text,
         ", the expected rewards are ",
         joined(first, " "),
         " …",
@@ -147,7 +147,7 @@ def _equations(context: Context, stream: Stream, closed: Math) -> Iterator[Block
         for state, chance in later:
             if state in states:
                 weight = maths.polynomial([*[ZERO] * len(now), chance], "z")
-                terms.append([weight, maths.SPACE, unknown(state)])
+                terms.append([[weight, maths.SPACE] if now or chance != 1 else "", unknown(state)])
         return joined(terms, row("+")) or row("0")
 
     for state in states:
@@ -225,7 +225,7 @@ def worked_series(side: Side, last: int) -> Iterator[Block]:
     yield Paragraph(
         [
             "For ",
-            Code(side.name),
+            side.text,
             ", expand the value at γ = 1. Its gain has order −1, and its bias order 0:",
         ]
     )

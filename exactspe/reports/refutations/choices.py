@@ -1,5 +1,7 @@
 """Evidence about values and choices: equilibria, optima, plans and iterations."""
 
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from exactspe.checkers.context import Context
@@ -9,19 +11,20 @@ from exactspe.checkers.optimality import best_from
 from exactspe.checkers.recursion import adjustment
 from exactspe.claims.syntax import source_of
 from exactspe.model.graphs import distances
-from exactspe.model.mdp import Model, certainly
+from exactspe.model.mdp import Model
 from exactspe.model.policy import Behaviour, Policy, followed_by, policy_by_name
-from exactspe.model.policy_set import PolicySet
+from exactspe.model.policy_set import PolicySet, policies_from
+from exactspe.numbers.real import Infinity, Order, compare
 from exactspe.reports.document import Code, Equation, Table, Text, joined
 from exactspe.reports.maths import factor, row, valued
 from exactspe.reports.model_views import choices, policy_entries
 from exactspe.reports.pictures.marks import Marks
 from exactspe.reports.refutations.blame import Call
 from exactspe.reports.refutations.evidence import Evidence
-from exactspe.reports.refutations.sides import Side, after_action, best_plan_from
+from exactspe.reports.refutations.sides import Side, after_action, best_plan_from, from_state
 from exactspe.values.chain import chain_of
 
-_MOST_ROWS, _MOST_WORKED = 20, 4
+_MOST_ROWS, _MOST_WORKED, _MOST_RIVALS = 20, 4, 256
 
 
 def facts_of(finding: Finding) -> dict[str, Any]:
@@ -38,7 +41,7 @@ def value(call: Call, evidence: Evidence) -> None:
     context, name = call.context, source_of(call.node)
     if call.name == "Q":
         behaviour, state, action = call.arguments
-        side = after_action(context, behaviour, state, action, name)
+        side = after_action(context, behaviour, state, action)
     elif call.name == "V":
         side = Side(name, context, *call.arguments)
     else:
@@ -52,13 +55,14 @@ def value(call: Call, evidence: Evidence) -> None:
         else:
             best = best_plan_from(context, 0)
         side = Side(name, context, best, start)
-    evidence.work_out(side)
+    evidence.work_out(replace(side, name=name, told=Code(name)), call.result())
 
 
 def adjusted(call: Call, evidence: Evidence) -> None:
     context, (policy, state, action, *_) = call.context, call.arguments
     taken = context.model.actions[state][action]
     later = evidence.work_out(Side("the next self", context, policy, taken.successors))
+    evidence.sides.pop()
     now, less = context.discount.weight(0) * taken.reward, adjustment(context, *call.arguments)
     evidence.say(
         Code(source_of(call.node)), " is the first reward, plus that, less the adjustment:"
@@ -74,6 +78,21 @@ def each_action(call: Call, evidence: Evidence) -> None:
     evidence.mark(
         Marks(behaviour.as_allowed() if isinstance(behaviour, Policy) else None, focus=state)
     )
+
+
+def nearest_rival(call: Call, evidence: Evidence) -> None:
+    """For `policy_gap`, if the policies are few enough to look through."""
+    context, model, (policy, state) = call.context, call.context.model, call.arguments
+    own, gap = from_state("the policy", context, policy, state), call.result()
+    if isinstance(gap, Infinity):
+        return
+    worth = context.value(policy, own.start)
+    for rival in islice(policies_from(model, own.start), _MOST_RIVALS):
+        distance = abs(context.value(rival, own.start) - worth)
+        if rival.choices[state] != policy.choices[state] and compare(distance, gap) is Order.EQUAL:
+            evidence.say("The nearest rival is ", policy_entries(model, rival), ".")
+            evidence.weigh(own, from_state("the rival", context, rival, state))
+            return
 
 
 def equilibrium(call: Call, evidence: Evidence) -> None:
@@ -166,7 +185,7 @@ def better_policy(call: Call, evidence: Evidence) -> None:
     policy, rival = (policy_by_name(model, facts[key]) for key in ("policy", "rival"))
     if call.name == "bpo":
         evidence.say("No policy is worth more from the start than this one.")
-        evidence.work_out(Side("the policy, at the start", context, policy, call.arguments[0]))
+        evidence.work_out(Side("the policy from the start", context, policy, call.arguments[0]))
         evidence.sides.pop()
         evidence.say(
             "It can reach ",
@@ -174,7 +193,7 @@ def better_policy(call: Call, evidence: Evidence) -> None:
             f" at delay {facts['delay']}. Count the delays afresh from there.",
         )
     own, other = (
-        Side(f"{name}, from {facts['state']}", context, behaviour, certainly(state))
+        from_state(name, context, behaviour, state)
         for name, behaviour in (("the policy", policy), ("the rival", rival))
     )
     evidence.weigh(own, other)
@@ -193,7 +212,8 @@ def better_plan(call: Call, evidence: Evidence) -> None:
     evidence.say(
         "Seen from ", Code(facts["state"]), ", take each action and the best plan after it."
     )
-    evidence.weigh(*(after_action(context, rest, state, a, delay=delay) for a in (own, better)))
+    kept, changed = (after_action(context, rest, state, a, delay) for a in (own, better))
+    evidence.weigh(kept, changed, (facts["left"], facts["right"]))
     taken = tuple((own,) if s == state else () for s in range(len(model.states)))
     evidence.mark(Marks(taken, {state: better}, state))
 
@@ -204,10 +224,10 @@ def monotonicity(call: Call, evidence: Evidence) -> None:
     context, (policy, change, lead, delay) = call.context, call.arguments
     state = context.model.index[facts_of(finding)["state"]]
     changed, kept = (
-        Side(name, context, followed_by(lead, delay, rest), certainly(state))
+        from_state(name, context, followed_by(lead, delay, rest), state)
         for name, rest in (
-            ("with the change", followed_by(change, 1, policy)),
-            ("without it", policy),
+            ("the changed plan", followed_by(change, 1, policy)),
+            ("the unchanged plan", policy),
         )
     )
     evidence.weigh(changed, kept)

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from exactspe.errors import Undecided
 from exactspe.model.discount import Discount
 from exactspe.numbers.real import Infinity, Order, Real, compare
-from exactspe.reports.document import Block, Code, Paragraph, Text
+from exactspe.reports.document import Block, Paragraph, Text
 from exactspe.reports.maths import valued
 from exactspe.reports.pictures.marks import Marks
 from exactspe.reports.refutations.calculation import weights, worked_value
@@ -28,20 +29,27 @@ class Evidence:
     def mark(self, marks: Marks) -> None:
         self.marks = self.marks or marks
 
-    def work_out(self, side: Side) -> Real:
+    def work_out(self, side: Side, expected: Real | None = None) -> Real:
+        """`expected` is what the checker found, which the calculation must not contradict."""
         discount = side.context.discount
         if self.discount is None or discount.key != self.discount.key:
             self.say("Here ", weights(discount), ".")
             self.discount = discount
         value = side.context.worth(side.stream)
+        if expected is not None and compare(value, expected) in (Order.LESS, Order.GREATER):
+            raise Undecided("no one stream of rewards was found that has the checker's value")
         self.blocks += worked_value(side, value)
         self.sides.append(side)
         return value
 
-    def weigh(self, own: Side, rival: Side) -> None:
+    def weigh(
+        self, own: Side, rival: Side, expected: tuple[Real | None, Real | None] = (None, None)
+    ) -> None:
         """Work out both sides, and say which is ahead. That is found afresh, not assumed."""
-        mine, theirs = self.work_out(own), self.work_out(rival)
-        self.say("So ", standing(Code(rival.name), theirs, Code(own.name), mine), ".")
+        mine, theirs = self.work_out(own, expected[0]), self.work_out(rival, expected[1])
+        self.say(
+            "So the value of ", standing(rival.text, theirs, ["that of ", own.text], mine), "."
+        )
 
 
 def standing(first: Text, left: Real, second: Text, right: Real) -> Text:

@@ -27,6 +27,7 @@ _EXPLAINED: dict[Callable[[Call, Evidence], None], str] = {
     choices.value: "V Q optimum best_plan",
     choices.adjusted: "adjusted_Q",
     choices.each_action: "best_actions action_gap",
+    choices.nearest_rival: "policy_gap",
     choices.equilibrium: "spe",
     choices.all_equilibria: "equilibria",
     choices.better_policy: "optimal bpo",

@@ -9,7 +9,7 @@ from exactspe.model.mdp import certainly
 from exactspe.model.policy import policy_by_name
 from exactspe.numbers.crossings import unit_roots
 from exactspe.numbers.rationals import rational_between
-from exactspe.numbers.real import ZERO, greatest, sign
+from exactspe.numbers.real import greatest, sign
 from exactspe.reports.document import Code, Equation
 from exactspe.reports.maths import row, valued
 from exactspe.reports.model_views import policy_entries
@@ -24,14 +24,15 @@ from exactspe.reports.refutations.calculation import (
 )
 from exactspe.reports.refutations.choices import departures, facts_of
 from exactspe.reports.refutations.evidence import Evidence, standing
-from exactspe.reports.refutations.sides import Side, after_action
+from exactspe.reports.refutations.sides import Side, after_action, from_state
 from exactspe.values.generating import advantages
 
 
 def coefficient(call: Call, evidence: Evidence) -> None:
     policy, start, *order = call.arguments
     start = certainly(start) if order else start
-    side = Side(f"the policy of {source_of(call.node)}", call.context, policy, start)
+    name = source_of(call.node)
+    side = Side(name, call.context, policy, start, told=Code(name))
     evidence.blocks += worked_series(side, max([0, *order]))
     evidence.mark(Marks(policy.as_allowed()))
 
@@ -45,13 +46,13 @@ def hierarchy(call: Call, evidence: Evidence) -> None:
     state, order = model.index[facts["state"]], facts["order"]
     policy, rival = call.arguments[0], policy_by_name(model, facts["rival"])
     sides = [
-        Side(f"{name}, from {facts['state']}", call.context, behaviour, certainly(state))
+        from_state(name, call.context, behaviour, state)
         for name, behaviour in (("the policy", policy), ("the rival", rival))
     ]
     for side in sides:
         evidence.blocks += worked_series(side, max(0, order))
     ahead = standing("the rival", facts["right"], "the policy", facts["left"])
-    evidence.say(f"In the first term that differs, of order {order}, ", ahead, ".")
+    evidence.say("In the first term that differs, ", ahead, ".")
     evidence.mark(Marks(policy.as_allowed(), departures(model, policy, rival, state), state))
     evidence.drawings.append(partial(against_discount, sides, None, is_wanted=True))
 
@@ -80,15 +81,13 @@ def threshold(call: Call, evidence: Evidence) -> None:
     evidence.drawings.append(partial(against_discount, sides, None, is_wanted=True))
     evidence.say(
         f"As γ rises, the last action to {'tie with' if is_strict else 'beat'} it is ",
-        Code(sides[1].name),
+        sides[1].text,
         ". Take each action once, and follow the policy after it.",
     )
     own, other = (closed_g(side.stream) for side in sides)
     if own and other:
         for side, function in zip(sides, (own, other), strict=True):
-            evidence.blocks.append(
-                Equation([Code(side.name), " is worth ", quotient(*function, "γ")])
-            )
+            evidence.blocks.append(Equation([side.text, " is worth ", quotient(*function, "γ")]))
         if gap := in_lowest_terms(own[0] * other[1] - other[0] * own[1], own[1] * other[1]):
             evidence.blocks.append(Equation(["The first less the second is ", quotient(*gap, "γ")]))
     else:
@@ -105,7 +104,7 @@ def threshold(call: Call, evidence: Evidence) -> None:
 
 def regret(call: Call, evidence: Evidence) -> None:
     context, (policy, gamma) = call.context, call.arguments
-    judged = context.under(exponential(greatest([gamma_star(context), gamma, ZERO])))
+    judged = context.under(exponential(greatest([gamma_star(context), gamma])))
     start = context.model.start
     best = Side("a Blackwell-optimal policy", judged, blackwell_policy(context), start)
     evidence.weigh(Side("the policy", judged, policy, start), best)

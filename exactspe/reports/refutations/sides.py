@@ -1,15 +1,18 @@
 """One side of a comparison: some behaviour from some start, whose stream a reader can follow."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice, repeat
 
 from exactspe.budget import spend
 from exactspe.checkers.context import Context
-from exactspe.checkers.evaluation import certain_path
 from exactspe.checkers.optimality import everywhere_optimal
 from exactspe.model.discount import Geometric
 from exactspe.model.mdp import Distribution, certainly
 from exactspe.model.policy import NO_ACTION, Behaviour, Plan, Policy, followed_by
 from exactspe.numbers.real import ONE, ZERO
+from exactspe.reports.document import Code, Text
+from exactspe.values.chain import chain_of
 from exactspe.values.planning import best_plans
 from exactspe.values.stream import Stream, stream_from
 
@@ -23,6 +26,8 @@ class Side:
     behaviour: Behaviour
     start: Distribution
     delay: int = 0
+    told: Text | None = None
+    """The name as a sentence has it, where that is not the plain `name`."""
 
     @property
     def stream(self) -> Stream:
@@ -31,32 +36,45 @@ class Side:
 
     @property
     def first_policy(self) -> Policy:
-        return _first_policy(self.behaviour)
+        return next(_policies(self.behaviour))
 
     @property
-    def path(self) -> list[str]:
-        """The states visited, if they are certain and the process ends there."""
-        model = self.context.model
-        if len(self.start) > 1:
-            return []
-        names, is_random = certain_path(model, self.behaviour, self.start[0][0])
-        ends = not any(action.successors for action in model.actions[model.index[names[-1]]])
-        return names if ends and not is_random else []
+    def text(self) -> Text:
+        return self.name if self.told is None else self.told
+
+    def path(self, longest: int) -> list[str]:
+        """The states visited, if they are certain and the process soon ends."""
+        model, weights, names = self.context.model, self.start, []
+        for policy in islice(_policies(self.behaviour), longest + 1):
+            if len(weights) != 1 or weights[0][1] != 1:
+                break
+            names.append(model.states[weights[0][0]])
+            weights = chain_of(model, policy).rows[weights[0][0]]
+        return [] if weights else names
 
 
-def _first_policy(behaviour: Behaviour) -> Policy:
+def _policies(behaviour: Behaviour) -> Iterator[Policy]:
+    """The policy in force at each delay."""
     if isinstance(behaviour, Plan):
-        return behaviour.stages[0][0] if behaviour.stages else behaviour.final
-    return behaviour
+        for policy, decisions in behaviour.stages:
+            yield from (policy for _ in range(decisions))
+    yield from repeat(behaviour.final if isinstance(behaviour, Plan) else behaviour)
+
+
+def from_state(name: str, context: Context, behaviour: Behaviour, state: int) -> Side:
+    label = context.model.states[state]
+    told: Text = [f"{name} from ", Code(label)]
+    return Side(f"{name} from {label}", context, behaviour, certainly(state), told=told)
 
 
 def after_action(
-    context: Context, behaviour: Behaviour, state: int, action: int, name: str = "", delay: int = 0
+    context: Context, behaviour: Behaviour, state: int, action: int, delay: int = 0
 ) -> Side:
     """Take the action once, and behave so after it."""
-    once = followed_by(_first_policy(behaviour).switched(state, action), 1, behaviour)
-    name = name or f"{context.action_name(state, action)} at {context.model.states[state]}"
-    return Side(name, context, once, certainly(state), delay)
+    once = followed_by(next(_policies(behaviour)).switched(state, action), 1, behaviour)
+    taken, label = context.action_name(state, action), context.model.states[state]
+    told: Text = [Code(taken), " at ", Code(label)]
+    return Side(f"{taken} at {label}", context, once, certainly(state), delay, told)
 
 
 def best_plan_from(context: Context, delay: int) -> Behaviour:

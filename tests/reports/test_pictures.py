@@ -1,0 +1,112 @@
+"""The pictures, read by their labels, and the reports of `solve` and `sweep`."""
+
+import runpy
+
+import pytest
+
+from exactspe.checking import open_case
+from exactspe.reports.pictures.grid import grid_of
+from tests.helpers import CASES, ROOT, write_case
+from tests.reports.samples import pictures, report
+
+AGENTS = {"committed, worth 19/7", "naive, worth 2", "sophisticated, worth 19/9"}
+
+
+def test_a_graph_marks_the_deviation_by_more_than_colour(tmp_path):
+    page = report(tmp_path, "html", "check", CASES / "procrastination.case.yaml")
+    assert [label for label in pictures(page)[0] if "★" in label] == ["★wait"]
+    assert "stroke-dasharray" in page
+
+
+def test_a_grid_is_found_from_the_moves():
+    grid = grid_of(open_case(CASES / "gridworld-noisy.case.yaml").model)
+    assert (grid.rows, grid.columns) == (6, 4)
+    assert all(divmod(int(name), 4) == place for name, place in grid.cells.items())
+
+
+@pytest.mark.parametrize(
+    "states",
+    [
+        "{a: {right: b}, b: {left: a}}",
+        "{a: {right: b, down: c}, b: {down: c}, c: {}}",
+        "{a: {right: b, down: c}, b: {jump: c}, c: {}}",
+        "{a: {right: b, down: c}, b: {}, c: {}, island: {}}",
+    ],
+)
+def test_moves_that_fit_no_grid_are_not_drawn_as_one(tmp_path, states):
+    assert grid_of(open_case(write_case(tmp_path, f"model: {{states: {states}}}")).model) is None
+
+
+def test_a_gridworld_has_its_three_agents_and_its_breakpoint(tmp_path):
+    page = report(tmp_path, "html", "check", CASES / "gridworld-restricted.case.yaml")
+    deviation, paths, values, gap, *_ = map(set, pictures(page))
+    assert {"★", "19", "10", "start"} <= deviation
+    assert paths >= AGENTS
+    assert {"9/11", "k", "up at 9", "left at 9"} <= values
+    assert {"9/11", "gap"} <= gap
+
+
+def test_an_iteration_shows_its_cycle(tmp_path):
+    page = report(tmp_path, "html", "check", CASES / "cycling.case.yaml")
+    assert {"step 0", "x: a", "step 1", "x: b", "cycle"} in map(set, pictures(page))
+
+
+def test_a_large_model_shows_only_the_neighbourhood_of_the_witness(tmp_path):
+    states = {f"s{n}": {"on": f"s{n + 1}"} for n in range(1500)} | {"s1500": {}}
+    states["s700"]["quit"] = {"reward": 1}
+    case = f"""
+        model: {{states: {states}}}
+        discount: exponential(1/2)
+        policies: {{p: {{s700: on}}}}
+        claims: [spe(p)]
+    """
+    page = report(tmp_path, "html", "check", write_case(tmp_path, case))
+    labels = pictures(page)[0]
+    assert {"s700", "s701", "★quit"} <= set(labels)
+    assert len(labels) < 30
+    assert "a part of a model of 1,501 states" in page
+    assert len(page) < 100_000
+
+
+def test_a_large_grid_is_cut_down_to_the_witness(tmp_path):
+    rows = ["S" + "." * 29, *["." * 30] * 28, "." * 29 + "G"]
+    case = f"""
+        model: {{gridworld: {{map: {rows}, goals: {{G: 1}}}}}}
+        discount: exponential(1/2)
+        claims: [all(spe(p) for p in policies())]
+    """
+    page = report(tmp_path, "html", "check", write_case(tmp_path, case))
+    assert {"★", "898", "899"} <= set(pictures(page)[0])
+    assert "0" not in pictures(page)[0]
+    assert "a part of a grid of 30 by 30" in page
+
+
+def test_solve_gives_each_agent_and_why_the_plan_is_abandoned(tmp_path):
+    path = CASES / "gridworld-restricted.case.yaml"
+    assert set(pictures(report(tmp_path, "html", "solve", path))[0]) >= AGENTS
+    text = report(tmp_path, "md", "solve", path)
+    assert r"| naive | $2$ — along 21 \> 17 \> 13 \> 9 \> 8 | $\frac{5}{7} = 0.714285" in text
+    assert "| `9` | up | left | left |" in text
+    assert r"10 \cdot \frac{1}{2} = 5" in text
+
+
+def test_solve_says_when_there_is_no_equilibrium(tmp_path):
+    text = report(tmp_path, "md", "solve", CASES / "no-equilibrium.case.yaml")
+    assert "| `s: a` | at state s, b is worth 19/8 and a only 7/3 |" in text
+    assert "A mixed equilibrium" in text
+
+
+def test_sweep_labels_its_exact_breakpoints(tmp_path):
+    path = CASES / "gridworld-restricted.case.yaml"
+    values, gaps, _ = map(set, pictures(report(tmp_path, "html", "sweep", path)))
+    assert {"9/11", "9/4", "k", "value from the start"} <= values
+    assert {"9/11", "9/4", "least action gap"} <= gaps
+    text = report(tmp_path, "md", "sweep", path)
+    assert r"| $\frac{9}{11} < k < \frac{9}{4}$ | 1 equilibrium — `21: right`, `9: left` |" in text
+
+
+def test_the_readme_picture_is_what_its_script_draws():
+    drawn = runpy.run_path(str(ROOT / "scripts/draw_gridworld.py"))["drawing"]()
+    kept = (ROOT / "docs/gridworld.svg").read_text(encoding="utf-8")
+    assert pictures(kept) == pictures(drawn)
+    assert set(pictures(kept)[0]) >= AGENTS
