@@ -82,7 +82,8 @@ class Contraction:
 
     def _bounds(self, allowed: Allowed) -> _Bounds:
         most = max(map(len, allowed))
-        slots = [[(*on, *on[:1] * most, 0)[slot] for on in allowed] for slot in range(most)]
+        spend(most * len(allowed), _TASK)
+        slots = [[on[slot % len(on)] if on else 0 for on in allowed] for slot in range(most)]
         rows = self._arrays.firsts + np.array(slots)
         horizon = len(self._weights) - 2
         shares = np.array([0, *(1 - np.geomspace(0.5, 1.5 / horizon, _SHARES)), 1])
@@ -103,9 +104,7 @@ class Contraction:
     def _residues(self, rows: NDArray[np.intp], shares: Doubles) -> Doubles:
         """Upper bounds on W and then on -W, by state and c."""
         weights, matrix = self._weights, self._paying[rows.ravel()]
-        spend(
-            500 + rows.size + len(weights) * (25 + matrix.nnz // 100 + rows.shape[1] // 15), _TASK
-        )
+        spend(500 + len(weights) * (25 + matrix.nnz // 100 + rows.shape[1] // 15), _TASK)
         lowest, highest = self._ratios()
         rise = (weights[-2] + UNDERFLOW) * np.maximum(highest - shares, 0)
         fall = (weights[-2] + UNDERFLOW) * np.maximum(shares - lowest, 0)
