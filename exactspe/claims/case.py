@@ -23,10 +23,15 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class ModelSource:
-    """Builds the model, again for each value of the parameters `names` that a claim binds."""
+    """Builds the model, again for each value of the parameters `names` that a claim binds.
+
+    `dropped_actions` says that the source lists actions at states where the process has ended, so
+    that a policy from its solvers may name one there.
+    """
 
     build: Callable[[NumberOf], Model]
     names: frozenset[str] = frozenset()
+    dropped_actions: bool = False
 
     @staticmethod
     def fixed(model: Model) -> "ModelSource":

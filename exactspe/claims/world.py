@@ -174,10 +174,12 @@ class World:
                     raise wrong_kind(value, f"`{shortened(source.definition.text)}`", "a policy")
                 return value
         model, choices = self.model, {}
+        is_lenient = self.case.model is not None and self.case.model.dropped_actions
         for entry in source.definition:
             with located(file=self.case.file, line=entry.line, about=about):
                 state = model.state_number(entry.state)
-                choices[state] = self._choice(state, entry)
+                if model.actions[state] or not is_lenient:
+                    choices[state] = self._choice(state, entry)
         with located(file=self.case.file, line=source.line, about=about):
             return completed(model, choices)
 

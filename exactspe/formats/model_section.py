@@ -58,7 +58,8 @@ def read_model(node: Node, file: str, include: Include, outer: ImportOptions) ->
         section = ModelSection(ModelSource(_WRITTEN[source](fields[source], amounts)))
     elif source == "gymnasium":
         imported = read_gymnasium(fields[source], fields.get("arguments"), options.tolerance)
-        section = ModelSection(ModelSource.fixed(imported.model), notes=imported.notes)
+        fixed = replace(ModelSource.fixed(imported.model), dropped_actions=True)
+        section = ModelSection(fixed, notes=imported.notes)
     else:
         with located(file=file, line=line_of(fields["file"])):
             section = _included(include(text_of(fields["file"], "`file`"), options))
@@ -76,7 +77,8 @@ def read_model(node: Node, file: str, include: Include, outer: ImportOptions) ->
             return replace(model, start=tuple((numbers[name], p) for name, p in chances.items()))
 
     notes = tuple(dict.fromkeys((*section.notes, *decimals.notes)))
-    return replace(section, source=ModelSource(build, inner.names | amounts.names), notes=notes)
+    whole = replace(inner, build=build, names=inner.names | amounts.names)
+    return replace(section, source=whole, notes=notes)
 
 
 def _source_of(fields: Mapping[str, Node], line: int) -> str:

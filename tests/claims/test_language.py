@@ -195,3 +195,10 @@ def test_the_work_limit_is_named_and_can_be_raised(check):
     claim = "sum(x for x in range(20000)) > 0"
     assert "--max-work" in check(claim, max_work=0.01).reason
     assert check(claim, max_work=1).verdict == "proved"
+
+
+def test_a_solvers_policy_may_name_an_action_where_an_episode_has_ended(check):
+    solved = dict(enumerate([0, 3, 3, 3, 0, 0, 0, 0, 3, 1, 0, 0, 0, 2, 1, 0]))
+    case = f"model: {{gymnasium: FrozenLake-v1}}\ndiscount: undiscounted\npolicies: {{p: {solved}}}"
+    assert check("V(p) == 14/17", case).verdict == "proved"
+    assert "offers none" in check("1 < 2", NUMBERED.replace("{1: 0}", "{1: 0, 010: 0}")).cause
