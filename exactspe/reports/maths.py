@@ -18,7 +18,7 @@ from exactspe.reports.document import Code, Math, Text
 
 _LONGEST_TYPESET = 200
 _LONGEST_DIGITS = 30
-_LONGEST_WRITTEN = 1500
+_LONGEST_WRITTEN = 300
 _LATEX = {name: f"\\{name}" for name in ("log", "exp", "arctan")} | dict(
     re.findall(
         r"(\S) (\S+)",

@@ -9,7 +9,7 @@ from exactspe.model.graphs import distances
 from exactspe.model.mdp import Action, Allowed, Distribution, Model
 from exactspe.model.policy import Policy
 from exactspe.reports.document import Block, Code, Figure, Picture, Table, Text, counted, joined
-from exactspe.reports.maths import number
+from exactspe.reports.maths import number, row
 from exactspe.reports.pictures.graph import graph_picture, neighbourhood
 from exactspe.reports.pictures.grid import Trail, grid_of, grid_picture, likeliest, window
 from exactspe.reports.pictures.marks import Marks, brief
@@ -59,7 +59,7 @@ def model_table(model: Model, focus: int | None = None) -> Table:
         states = list(distances(model.neighbours, [centre]))[: _MOST_ROWS // 2]
         caption += [f"Of its {len(model.states):,} states, these come first from "]
         caption += [Code(model.states[centre]), ". "]
-    caption.append("An action with no reward shown pays 0.")
+    caption.append("Rewards are the expected ones, and are 0 where none is shown.")
     rows = []
     for state in states:
         offered = model.actions[state]
@@ -79,7 +79,7 @@ def _outcomes(model: Model, distribution: Distribution) -> Text:
     if len(distribution) == 1:
         return Code(model.states[distribution[0][0]])
     entries: list[Text] = [
-        [Code(model.states[state]), "\xa0(", number(chance), ")"]
+        [Code(model.states[state]), "\xa0", row("(", number(chance), ")")]
         for state, chance in distribution[:_MOST_ENTRIES]
     ]
     return abridged(entries, len(distribution), " or ")

@@ -1,43 +1,33 @@
 """A sweep drawn: values and gaps against its parameter."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from math import isnan, nan
 
 from flint import fmpq
 
 from exactspe.analysis import wording
-from exactspe.analysis.sweeping import Sweep
+from exactspe.analysis.sweeping import Breakpoint, Sweep
 from exactspe.checkers.context import Context
 from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.graphs import distances
 from exactspe.model.mdp import Model, support
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers.printing import approximately
 from exactspe.numbers.real import Real
 from exactspe.reports.document import (
     Block,
     Figure,
 )
-from exactspe.reports.pictures.curves import Curve, as_float, axis_over, curves_picture, holds
+from exactspe.reports.pictures.curves import Axis, Curve, as_float, axis_over, curves_picture, holds
 from exactspe.reports.pictures.marks import SERIES, brief
 from exactspe.values.chain import chain_of
 from exactspe.values.stream import stream_from
 
 
 def sweep_figure(sweep: Sweep, changing: list[int], noun: str) -> Iterator[Block]:
-    model, name = sweep.world.model, sweep.range.parameter
-    landmarks = [
-        (
-            p.lower,
-            brief(p.lower, 16)
-            if p.lower is p.upper
-            else f"≈ {approximately(p.lower, 3).rstrip('.')}",
-        )
-        for p in sweep.breakpoints
-    ]
-    axis = axis_over(name, sweep.range.interval, landmarks)
+    model, axis = sweep.world.model, _axis(sweep)
     behaviours = _behaviours(sweep)
     if len(axis.points) < 2 or not behaviours:
         return
@@ -47,28 +37,23 @@ def sweep_figure(sweep: Sweep, changing: list[int], noun: str) -> Iterator[Block
     found = [_policies_at(sweep, point) for point in axis.points]
     contexts = [sweep.world_at(point).context for point in axis.points]
     scales = [float(1 - point) if is_scaled else 1.0 for point in axis.points]
-    curves = [
-        Curve(
-            wording.choices_text(
-                model,
-                alike[0].as_allowed(),
-                [s for s in changing if s in _reached(model, alike[0])],
-            )
-            or "the policy",
-            [
-                scale * _height(partial(context.value, alike[0], model.start))
-                for context, scale in zip(contexts, scales, strict=True)
-            ],
-            [any(policy in policies for policy in alike) for policies in found],
+
+    def curve(alike: list[Policy]) -> Curve:
+        policy, reached = alike[0], _reached(model, alike[0])
+        label = wording.choices_text(
+            model, policy.as_allowed(), filter(reached.__contains__, changing)
         )
-        for alike in drawn
-    ]
+        values = (_height(partial(context.value, policy, model.start)) for context in contexts)
+        heights = [scale * value for scale, value in zip(scales, values, strict=True)]
+        in_force = [any(one in policies for one in alike) for policies in found]
+        return Curve(label or "the policy", heights, in_force)
+
     gaps = [
         scale * _least_gap(context, policies)
         for context, policies, scale in zip(contexts, found, scales, strict=True)
     ]
     scaled = f"(1 − {axis.name}) × " * is_scaled
-    pictures = [curves_picture(axis, curves, f"{scaled}value from the start")]
+    pictures = [curves_picture(axis, list(map(curve, drawn)), f"{scaled}value from the start")]
     caption = f"A policy's value is drawn heavy where it is an {noun}."
     if len(behaviours) > len(drawn):
         caption += f" Only the first {len(drawn)} of {len(behaviours)} behaviours are drawn."
@@ -77,7 +62,22 @@ def sweep_figure(sweep: Sweep, changing: list[int], noun: str) -> Iterator[Block
         caption += (
             f" The gap is the least that another action loses against an {noun}, at any state."
         )
-    yield Figure(pictures, caption + " Dashed upright lines are the breakpoints." * bool(landmarks))
+    yield Figure(
+        pictures, caption + " Dashed upright lines are the breakpoints." * bool(axis.landmarks)
+    )
+
+
+def _axis(sweep: Sweep) -> Axis:
+    def label(point: Breakpoint) -> str:
+        if point.lower is point.upper:
+            return brief(point.lower, 16)
+        return f"≈ {as_float((point.lower + point.upper) / 2):.3g}"
+
+    landmarks = [(point.lower, label(point)) for point in sweep.breakpoints]
+    axis = axis_over(sweep.range.parameter, sweep.range.interval, landmarks)
+    # A lone point with ties of its own would be a spike in each curve.
+    lone = [p.interval.lower for p in sweep.pieces if p.interval.lower == p.interval.upper]
+    return replace(axis, points=[point for point in axis.points if point not in lone])
 
 
 def _reached(model: Model, policy: Policy) -> dict[int, int]:

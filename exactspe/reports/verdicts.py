@@ -50,7 +50,7 @@ def check_document(results: Sequence[CaseResult]) -> Document:
     verdicts += [_case(case, links, is_alone=len(results) == 1) for case in results if case.claims]
     accounts = Accounts()
     told = [accounts.section(links[id(result)], case, result) for case, result in refuted]
-    title = results[0].title if len(results) == 1 else ""
+    title = (results[0].title or f"Claims of {results[0].file}") if len(results) == 1 else ""
     return Document(
         shortened(title, 200) or f"Claims of {counted(len(results), 'case file')}",
         [*_summary(results), *([Section("Verdicts", verdicts)] if verdicts else []), *told],

@@ -39,7 +39,7 @@ def awkward_case():
             **refuted,
         },
         {"claim": "optimal(p)", "for": "prize in [10^100/3]", **refuted},
-        {"claim": "V(q) > V(p)", "for": "0 < g < 1", "discount": "exponential(g)", **refuted},
+        {"claim": "spe(p)", "for": "0 < g < 1", "discount": "exponential(g)", **refuted},
         {"claim": "not pi_converges(p)", **refuted},
         {"claim": f"p['{start}'] == '{second}'", "source": TITLE},
     ]

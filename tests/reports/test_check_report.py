@@ -137,7 +137,8 @@ def test_each_refutation_is_reproduced_by_its_own_file(tmp_path, path):
     assert sections
     for section in sections:
         *case, command = re.findall(r"^```\n(.*?)^```$", section, re.DOTALL | re.MULTILINE)
-        if not case:
+        if "Save this case file" not in section:
+            assert case == [path.read_text(encoding="utf-8")]
             assert command.split() == ["exactspe", "check", str(path)]
             continue
         saved = write_case(tmp_path, case[0], command.split()[-1])

@@ -79,6 +79,7 @@ def test_a_large_grid_is_cut_down_to_the_witness(tmp_path):
     assert {"★", "898", "899"} <= set(pictures(page)[0])
     assert "0" not in pictures(page)[0]
     assert "a part of a grid of 30 by 30" in page
+    assert "goals: {G: 1}" in page
 
 
 def test_solve_gives_each_agent_and_why_the_plan_is_abandoned(tmp_path):

@@ -23,7 +23,7 @@ def layout(graph: nx.DiGraph[N], first: N) -> dict[N, Any]:
     """The long axis is level if that fits a page, with `first` to the left, and no boxes touch."""
     nodes, plain = list(graph), graph.to_undirected()
     lengths = nx.floyd_warshall_numpy(plain, nodes, weight="length")
-    lengths[np.isinf(lengths)] = lengths[np.isfinite(lengths)].max() + 1
+    lengths[np.isinf(lengths)] = lengths[np.isfinite(lengths)].max() / 2 + 1
     apart = {a: dict(zip(nodes, row, strict=True)) for a, row in zip(nodes, lengths, strict=True)}
     options = []
     for seed in range(_STARTS):

@@ -69,7 +69,10 @@ class Accounts:
         )
         note = shortened(result.explanation, _LONGEST_TEXT)
         # A note may begin with a user's name for something, which must keep its case.
-        witness = Paragraph(re.sub(_OPENING, lambda word: word[0].capitalize(), note) + ".")
+        witness = Paragraph(
+            re.sub(_OPENING, lambda word: word[0].capitalize(), note)
+            + "." * (not note.endswith("."))
+        )
         title: Text = link.text
         if claim.source and len(claim.source) <= _LONGEST_HEADING:
             title = f"{link.text}: {claim.source}"

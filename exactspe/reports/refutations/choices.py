@@ -130,7 +130,8 @@ def equilibrium_of(context: Context, policy: Policy, evidence: Evidence) -> None
         Code(model.states[state]),
         ", and follow the policy after it.",
     )
-    evidence.weigh(*(after_action(context, policy, state, action) for action in (own, better)))
+    kept, changed = (after_action(context, policy, state, action) for action in (own, better))
+    evidence.weigh(kept, changed)
     evidence.mark(Marks(policy.as_allowed(), {state: better}, state))
 
 

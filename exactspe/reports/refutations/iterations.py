@@ -62,7 +62,8 @@ def _explain_step(call: Call, policy: Policy, evidence: Evidence, most: int) -> 
         if compare(q[old], q[changes[state]]) is Order.LESS
     }
     for state, (following, old, new) in list(reasons.items())[:most]:
-        evidence.weigh(*(after_action(context, following, state, action) for action in (old, new)))
+        before, after = (after_action(context, following, state, action) for action in (old, new))
+        evidence.weigh(before, after)
     return changes
 
 

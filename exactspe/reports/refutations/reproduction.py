@@ -2,7 +2,9 @@
 
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from exactspe.claims.case import Claim, Verdict
 from exactspe.claims.ranges import read_ranges
@@ -18,14 +20,23 @@ _LARGEST_MODEL, _LONGEST_FILE = 2_000, 20_000
 
 
 def reproduction(file: str, name: str, claim: Claim, world: World) -> Iterator[Block]:
-    """A file `name` that stands alone, if it is short; else the command for the user's own."""
-    text = standalone_case(claim, world)
-    if text is None:
-        yield Paragraph(["The case is not written out here. It is in ", Code(file), "."])
-        yield Listing(f"exactspe check {shlex.quote(file)}")
-    else:
+    """A file `name` that stands alone, if it is short; else the user's own file, if that is."""
+    if (text := standalone_case(claim, world)) is not None:
         yield Listing(text, ["Save this case file as ", Code(name)])
         yield Listing(f"exactspe check {name}")
+        return
+    if (text := _short_text(Path(file))) is not None:
+        yield Listing(text, ["The case file ", Code(file), ", which needs any file that it names"])
+    else:
+        yield Paragraph(["The case is too long to show. It is in ", Code(file), "."])
+    yield Listing(f"exactspe check {shlex.quote(file)}")
+
+
+def _short_text(path: Path) -> str | None:
+    with suppress(OSError, UnicodeError):
+        if path.is_file() and path.stat().st_size <= _LONGEST_FILE:
+            return path.read_text(encoding="utf-8-sig").expandtabs()
+    return None
 
 
 def standalone_case(claim: Claim, world: World) -> str | None:
