@@ -31,7 +31,7 @@ from exactspe.reports.refutations.explaining import calculation
 from exactspe.reports.refutations.reproduction import reproduction
 
 _LONGEST_TEXT, _LONGEST_HEADING = 1_500, 64
-_OPENING = r"^(at|for|under|the|state|a best) (?!is )"
+_OPENING = r"^(at|for|in|under|the|state|a best) (?!is )"
 
 
 def claim_code(text: str) -> Code:
