@@ -1,0 +1,11 @@
+title: Distracting problems with two states, one fewer than the counterexamples have
+family: {states: 2, actions: 3, denominator: 3, max_reward: 3, shape: [distracting], tries: 1000}
+claims:
+  - claim: >-
+      all(blackwell(p) for p in policies() if stream(p, s_H(), 1) == [R_max()]
+      and hitting_time(s_d(), s_H(), p) == hitting_time(s_d(), s_H()))
+    source: Proposition 2, right to left, with two states
+  - claim: gamma_star() == r_d()/(r_d() + (R_max() - r_d())/diameter())
+    source: The formula for γ*, corrected for two states
+  - claim: gamma_star() <= (r_d()/R_max())^(1/diameter())
+    source: Corollary 3, with two states
