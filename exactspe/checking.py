@@ -57,7 +57,7 @@ def open_case(path: Path, engine: Engine = "flint") -> World:
     world = World(read_case(path), engine)
     validate_case(world)
     if (family := world.case.family) is not None:
-        with located(file=world.case.file):
+        with located(file=world.case.file, line=family.line):
             check_family(family)
         for claim in world.case.claims:
             _conjecture(claim, world, family, Options()).check_names()

@@ -49,6 +49,7 @@ class Family:
     shape: frozenset[str] = frozenset()
     tries: int | None = None
     seed: int = 0
+    line: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ def _witness(
     note = ", and ".join(parts) or f"{shown(left.value, model)} against {shown(right.value, model)}"
     a, b = left.value, right.value
     if isinstance(a, (fmpq, Number)) and isinstance(b, (fmpq, Number)):
-        note += _closeness(a, b)
+        note += _closeness(a, b, len(parts) == 2)
     elif isinstance(a, Policy) and isinstance(b, Policy) and a != b and model is not None:
         state = next(s for s, choice in enumerate(a.choices) if choice != b.choices[s])
         facts["state"] = model.states[state]
@@ -100,7 +100,7 @@ def _is_literal(node: ast.expr) -> bool:
     )
 
 
-def _closeness(left: Real, right: Real) -> str:
+def _closeness(left: Real, right: Real, both_shown: bool) -> str:
     """How far apart two values are, where their shown digits might not tell."""
     if isinstance(left, Infinity) or isinstance(right, Infinity):
         return ""
@@ -110,7 +110,7 @@ def _closeness(left: Real, right: Real) -> str:
             return ""
         direction = order(left, right)
         if direction == 0:
-            return "; they are exactly equal"
+            return "; they are exactly equal" if both_shown else ""
         size = approximately((left - right) * direction, 3)
     except Undecided:
         return ""

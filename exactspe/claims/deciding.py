@@ -106,19 +106,22 @@ def _first_refutation(outcomes: Iterator[Refutation | Undecided | None]) -> Refu
 
 
 def _once(claim: Claim, world: World) -> Refutation | None:
-    evaluator = Evaluator(world)
     applies: Finding | Undecided = HOLDS
-    try:
-        if claim.assume is not None:
-            applies = unless_undecided(partial(evaluator.truth, claim.assume.tree))
-        if not isinstance(applies, Undecided) and not applies:
-            return None
-        finding = evaluator.truth(claim.expression.tree)
-    except NoLimit as missing:
-        finding = Finding(False, missing.explain)
+    if claim.assume is not None:
+        applies = unless_undecided(partial(_truth, claim.assume, world))
+    if not isinstance(applies, Undecided) and not applies:
+        return None
+    finding = _truth(claim.expression, world)
     if isinstance(applies, Undecided) and not finding:
         raise applies
     return None if finding else Refutation(world, finding.explain)
+
+
+def _truth(expression: Expression, world: World) -> Finding:
+    try:
+        return Evaluator(world).truth(expression.tree)
+    except NoLimit as missing:
+        return Finding(False, missing.explain)
 
 
 def _at_value(name: str, value: Value, found: Refutation) -> Witness:

@@ -15,10 +15,11 @@ from exactspe.numbers.real import Infinity, Real, ball
 from exactspe.numbers.sums import Sum, closed
 
 
-class NoLimit(Exception):
-    """The two sides disagree, so any claim on the limit is refuted."""
+class NoLimit(InputError):
+    """The two sides disagree. A claim on the limit is refuted; anywhere else it is bad input."""
 
     def __init__(self, explain: Callable[[], Witness]) -> None:
+        super().__init__("the limit does not exist")
         self.explain = explain
 
 

@@ -197,7 +197,8 @@ def _read_family(node: Node) -> Family:
                 f"`{name}` must be a whole number, {least} or more", line=line_of(value)
             )
         counts[name] = int(text)
-    return Family(shape=frozenset(_one_of(shape, "a shape", SHAPES) for shape in shapes), **counts)
+    shape = frozenset(_one_of(one, "a shape", SHAPES) for one in shapes)
+    return Family(shape=shape, line=line_of(node), **counts)
 
 
 def _one_of(node: Node, what: str, options: Sequence[str]) -> str:

@@ -114,6 +114,13 @@ def test_limits(check, claim, verdict):
     assert check(claim, CHAIN).verdict == verdict
 
 
+def test_a_limit_that_does_not_exist_fails_an_assumption_and_bounds_no_range(check):
+    jump = "limit(abs(g - 1/2)/(g - 1/2), g, 1/2)"
+    assert check("1 > 2", CHAIN, assume=f"{jump} == 1").verdict == "proved"
+    assert check("1 > 2", CHAIN, assume="limit(g, g, 1) == 1").verdict == "refuted"
+    assert "does not exist" in check("x > 0", CHAIN, for_=f"x > {jump}").cause
+
+
 def test_the_limit_of_a_series_is_not_guessed(check):
     assert check("limit(V(wait), k, 1) > 5", discount="hyperbolic(k)").verdict == "undecided"
 
