@@ -17,6 +17,7 @@ from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Order, Real, compare
 from exactspe.values.equilibrium_search import equilibrium_products
 from exactspe.values.optimal import discounted_optimal, is_large
+from exactspe.values.short_sums import contenders
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)
@@ -35,6 +36,17 @@ def spe(context: Context, p: Stationary) -> Finding:
 
 def keeps_to(context: Context, policy: Policy, state: int) -> Finding:
     """Whether nothing is gained by one different action at the state. Ties do not count."""
+    if not context.enumerates:
+        offered, taken = list(context.model.all_actions[state]), policy.support(state)
+        left = contenders(context.model, policy, context.discount, state, offered)
+        if not set(taken) <= set(left):
+            return Finding(False, lambda: _compared(context, policy, state).explain())
+        if len(left) == 1 < len(offered):
+            return HOLDS
+    return _compared(context, policy, state)
+
+
+def _compared(context: Context, policy: Policy, state: int) -> Finding:
     q = context.all_q(policy, state)
 
     def unbeaten(pair: tuple[int, int]) -> Finding:

@@ -20,6 +20,7 @@ from exactspe.numbers.real import best_indices, greatest, is_zero
 from exactspe.values.bounds import bounder
 from exactspe.values.chain import chain_of
 from exactspe.values.optimal import is_large
+from exactspe.values.short_sums import contenders
 from exactspe.values.stream import stream_after
 from exactspe.values.uniformity import interchangeable, unsettled_states
 from exactspe.values.worth import worth
@@ -142,6 +143,9 @@ class _Search:
         return [state for state in self._deciding if state in doubtful or len(allowed[state]) > 1]
 
     def _best_among(self, policy: Policy, state: int, actions: list[int]) -> list[int]:
+        actions = contenders(self._model, policy, self._discount, state, actions)
+        if len(actions) == 1:
+            return actions
         streams = (stream_after(self._model, policy, state, action) for action in actions)
         return [actions[i] for i in best_indices([worth(one, self._discount) for one in streams])]
 

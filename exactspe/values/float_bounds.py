@@ -8,11 +8,10 @@ enlarge earlier errors. So after N steps, N (m + 6) 2^-50 M is a safe margin; ke
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from math import isfinite
+from math import inf, isfinite
+from typing import Any
 
-import numpy as np
 from flint import fmpq
-from numpy.typing import NDArray
 
 from exactspe.budget import spend
 from exactspe.model.discount import Discount
@@ -21,54 +20,89 @@ from exactspe.numbers.rationals import rational_hull
 from exactspe.numbers.real import INF, ZERO, Infinity, Real
 from exactspe.values.induction import PlanTable
 
+_TASK = "bounding values"
 _SAFE_RANGE = 2.0**300
+_SIZE_FOR_NUMPY = 100
 
 
 def float_bounder(
     model: Model, discount: Discount, horizon: int, final: Sequence[Real]
 ) -> Callable[[Allowed], PlanTable]:
     """Raises `OverflowError` if the numbers are outside the range that the margin assumes."""
-    # This charge is for the memory of a table.
-    spend(horizon * sum(map(len, model.actions)) // 2, "bounding values")
-    sink = len(model.states)
-    ending = Action("", ZERO, certainly(sink))
-    groups = [*(offered or (ending,) for offered in model.actions), (ending,)]
-    rows = [action.successors or ending.successors for group in groups for action in group]
-    offsets = np.array([0, *accumulate(map(len, groups))])
-    row_starts = np.array([0, *accumulate(map(len, rows))][:-1])
-    targets = np.array([target for row in rows for target, _ in row])
-    chances = np.array([_above(chance) for row in rows for _, chance in row])
-    rewards = np.array([_above(action.reward) for group in groups for action in group])
-    weights = np.array([[*map(_above, rational_hull(discount.weight(d)))] for d in range(horizon)])
-    last = np.array([*map(_above, final), 0.0])
+    return _FloatInduction(model, discount, horizon, final).table
 
-    sizes = [np.abs(rewards).max(), np.abs(weights).max(), last[np.isfinite(last)].max()]
-    largest = sizes[0] * np.abs(weights).max(axis=1).sum() + sizes[2]
-    if max(sizes) > _SAFE_RANGE or min(*sizes[:2], chances.min()) < 1 / _SAFE_RANGE:
-        raise OverflowError
-    margin = _exactly(horizon * (max(map(len, rows)) + 6) * 2.0**-50 * float(largest))
-    gains, losses = np.maximum(rewards, 0), np.minimum(rewards, 0)
 
-    def table(allowed: Allowed) -> PlanTable:
-        spend(model.size // 2 + horizon * (15 + model.size // 60), "bounding values")
-        barred = np.ones(len(rewards), dtype=bool)
-        firsts = offsets.tolist()
-        barred[[firsts[s] + a for s, on in enumerate([*allowed, ()]) for a in on or (0,)]] = False
-        q = np.empty((horizon, len(rewards)))
-        values = last
-        for delay in reversed(range(horizon)):
-            low, high = weights[delay]
-            future = np.add.reduceat(chances * values[targets], row_starts)
-            q[delay] = high * gains + low * losses + future
-            values = np.maximum.reduceat(np.where(barred, -np.inf, q[delay]), offsets[:-1])
-        return _FloatTable(model, q, firsts, margin)
+class _FloatInduction:
+    """Every action has a row, and those that end lead to one more state, which is worth 0."""
 
-    return table
+    def __init__(
+        self, model: Model, discount: Discount, horizon: int, final: Sequence[Real]
+    ) -> None:
+        # This charge is also for the memory of a table.
+        spend(model.size + horizon * sum(map(len, model.actions)) // 2, _TASK)
+        self._model = model
+        ending = Action("", ZERO, certainly(len(model.states)))
+        groups = [*(offered or (ending,) for offered in model.actions), (ending,)]
+        actions = [action for group in groups for action in group]
+        self._offsets = [0, *accumulate(map(len, groups))]
+        rows = (action.successors or ending.successors for action in actions)
+        self._rows = [[(target, _above(chance)) for target, chance in row] for row in rows]
+        self._rewards = [_above(action.reward) for action in actions]
+        hulls = (rational_hull(discount.weight(delay)) for delay in reversed(range(horizon)))
+        self._weights_from_last = [(float(low), float(high)) for low, high in hulls]
+        self._last = [*map(_above, final), 0.0]
+
+        weights = [max(abs(low), abs(high)) for low, high in self._weights_from_last]
+        sizes = [max(map(abs, self._rewards)), max(weights), max(filter(isfinite, self._last))]
+        least_chance = min(chance for row in self._rows for _, chance in row)
+        if max(sizes) > _SAFE_RANGE or min(*sizes[:2], least_chance) < 1 / _SAFE_RANGE:
+            raise OverflowError
+        largest = sizes[0] * sum(weights) + sizes[2]
+        self._margin = _exactly(horizon * (max(map(len, self._rows)) + 6) * 2.0**-50 * largest)
+
+    def table(self, allowed: Allowed) -> PlanTable:
+        size, horizon = self._model.size, len(self._weights_from_last)
+        spend(size + horizon * (min(15, size // 3) + size // 60), _TASK)
+        pairs = zip(self._offsets, [*allowed, ()], strict=False)
+        chosen = [[first + action for action in on or (0,)] for first, on in pairs]
+        q = self._in_lists(chosen) if size < _SIZE_FOR_NUMPY else self._in_arrays(chosen)
+        return _FloatTable(self._model, q[::-1], self._offsets, self._margin)
+
+    def _in_lists(self, chosen: list[list[int]]) -> list[Sequence[float]]:
+        tables: list[Sequence[float]] = []
+        values = self._last
+        for low, high in self._weights_from_last:
+            q = []
+            for reward, row in zip(self._rewards, self._rows, strict=True):
+                value = reward * (high if reward > 0 else low)
+                for target, chance in row:
+                    value += chance * values[target]
+                q.append(value)
+            values = [max(map(q.__getitem__, rows)) for rows in chosen]
+            tables.append(q)
+        return tables
+
+    def _in_arrays(self, chosen: list[list[int]]) -> list[Any]:
+        import numpy as np
+
+        firsts = np.array(self._offsets[:-1])
+        row_starts = np.array([0, *accumulate(map(len, self._rows))][:-1])
+        targets = np.array([target for row in self._rows for target, _ in row])
+        chances = np.array([chance for row in self._rows for _, chance in row])
+        gains, losses = np.maximum(self._rewards, 0), np.minimum(self._rewards, 0)
+        barred = np.ones(len(self._rows), dtype=bool)
+        barred[[row for rows in chosen for row in rows]] = False
+        tables, values = [], np.array(self._last)
+        for low, high in self._weights_from_last:
+            q = high * gains + low * losses + np.add.reduceat(chances * values[targets], row_starts)
+            values = np.maximum.reduceat(np.where(barred, -inf, q), firsts)
+            tables.append(q)
+        return tables
 
 
 class _FloatTable(PlanTable):
     def __init__(
-        self, model: Model, q: NDArray[np.float64], offsets: list[int], margin: fmpq
+        self, model: Model, q: Sequence[Sequence[float]], offsets: list[int], margin: fmpq
     ) -> None:
         self._model = model
         self._q = q
@@ -78,16 +112,14 @@ class _FloatTable(PlanTable):
 
     def q(self, delay: int, state: int) -> Sequence[Real]:
         first, count = self._offsets[state], len(self._model.actions[state])
-        spend(3 * count, "bounding values")
-        entries = self._q[delay, first : first + count].tolist()
+        spend(3 * count, _TASK)
+        entries = self._q[delay][first : first + count]
         return [_exactly(entry) if isfinite(entry) else INF for entry in entries]
 
 
 def _above(value: Real) -> float:
     """An upper bound on the value, rounded to the nearest double."""
-    if isinstance(value, Infinity):
-        return np.inf
-    return float(rational_hull(value)[1])
+    return inf if isinstance(value, Infinity) else float(rational_hull(value)[1])
 
 
 def _exactly(value: float) -> fmpq:

@@ -1,5 +1,8 @@
 """The contraction, against trying every policy."""
 
+import subprocess
+import sys
+
 import pytest
 from flint import fmpq
 
@@ -10,9 +13,11 @@ from exactspe.model.discount import Finite, Formula, hyperbolic, quasi_hyperboli
 from exactspe.model.policy import Policy
 from exactspe.numbers.functions import sqrt
 from exactspe.numbers.real import INF
-from exactspe.values import contraction, equilibrium_search
+from exactspe.values import contraction, equilibrium_search, float_bounds
 from exactspe.values.bounds import reward_ceilings
 from exactspe.values.contraction import Contraction
+from exactspe.values.induction import Induction
+from tests.helpers import ROOT
 from tests.values.plain import all_choices, model_of, random_actions, under
 
 ONE, HALF = fmpq(1), fmpq(1, 2)
@@ -73,6 +78,39 @@ def test_a_near_tie_below_double_precision(always_contracting, gain, scale):
     model = model_of([[(scale, lottery), (rival, lottery)], [(scale, lottery)], []])
     found = {policy.choices[0] for policy in equilibria(under(model, HYPERBOLIC))}
     assert found == {-1: {0}, 0: {0, 1}, 1: {1}}[gain]
+
+
+@pytest.mark.parametrize("size_for_numpy", [0, 10**9], ids=["arrays", "lists"])
+@pytest.mark.parametrize("seed", range(4))
+def test_plans_in_doubles_are_within_their_margin(monkeypatch, seed, size_for_numpy):
+    monkeypatch.setattr(float_bounds, "_SIZE_FOR_NUMPY", size_for_numpy)
+    rewards = [fmpq(10**17 + 1, 3), fmpq(-(10**17), 3), 1]
+    model = model_of(random_actions(seed, 4, 3, rewards=rewards, ending=True))
+    allowed, final = ((0, 2), (1,), (0, 1, 2), (2,), ()), [ONE, HALF, ONE, HALF, fmpq(0)]
+    rounded = float_bounds.float_bounder(model, HYPERBOLIC, 6, final)(allowed)
+    exact = Induction(model, HYPERBOLIC).table(allowed, 6, final)
+    errors = [
+        abs(near - true)
+        for delay in range(6)
+        for state in range(4)
+        for near, true in zip(rounded.q(delay, state), exact.q(delay, state), strict=True)
+    ]
+    assert 0 < max(errors) <= rounded.margin < 10**4
+
+
+def test_small_models_import_no_array_library():
+    script = """
+import sys
+from tests.values.plain import *
+from exactspe.checkers import equilibrium, optimality, threshold
+from exactspe.model.discount import hyperbolic
+context = under(model_of(random_actions(0, 5, ending=True)), hyperbolic(fmpq(1)))
+equilibrium.equilibria(context), threshold.gamma_star(context)
+optimality.optimum(context, context.model.start)
+print(sorted({"numpy", "scipy", "networkx", "sympy"} & set(sys.modules)))
+"""
+    command = [sys.executable, "-c", script]
+    assert subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout == "[]\n"
 
 
 def test_the_plain_bounds_find_the_same_on_a_grid(monkeypatch):

@@ -10,10 +10,12 @@ from exactspe.checkers.equilibrium import spe
 from exactspe.model.discount import Finite, exponential, hyperbolic, quasi_hyperbolic
 from exactspe.model.mdp import certainly
 from exactspe.model.policy import Policy
-from exactspe.values import linear, optimal, series, vector_sums
+from exactspe.numbers.real import best_indices
+from exactspe.values import linear, optimal, series, short_sums, vector_sums
 from exactspe.values.chain import Chain, chain_of
 from exactspe.values.deviations import doubtful_states
 from exactspe.values.lumping import lumped, same_stream
+from exactspe.values.stream import Stream
 from exactspe.values.vector_sums import VectorSums
 from tests.values.plain import all_choices, holds, model_of, partial_sums, random_actions, under
 
@@ -110,6 +112,27 @@ def test_a_gain_below_double_precision_decides_spe(monkeypatch, discount, gain):
 
     model = model_of([[(0, {1: ONE}), (0, {11: ONE})], *ring(1, 1), *ring(11, 1 + gain), []])
     assert bool(spe(under(model, discount), Policy.first_of(model.all_actions))) == (gain <= 0)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_short_sums_hold_the_values_and_keep_the_best_actions(seed):
+    model = model_of(random_actions(seed, 3, 3, denominator=40, ending=True))
+    policy = Policy.first_of(model.all_actions)
+    context = under(model, HYPERBOLIC)
+    lows, highs = short_sums._later_values(chain_of(model, policy), HYPERBOLIC)
+    for state in range(3):
+        later = context.worth(Stream((fmpq(0),), chain_of(model, policy), certainly(state)))
+        assert lows[state] <= later <= highs[state]
+        kept = short_sums.contenders(model, policy, HYPERBOLIC, state, [0, 1, 2])
+        assert set(best_indices(context.all_q(policy, state))) <= set(kept)
+
+
+@pytest.mark.parametrize(("sure", "is_best"), [(fmpq(3651, 1000), False), (fmpq(3652, 1000), True)])
+def test_rewards_beyond_the_short_sums_still_count(sure, is_best):
+    # Waiting is worth the sum of (99/100)^t / (1 + t) from t = 1: log(100) / 0.99 - 1 = 3.6517.
+    waiting = [(fmpq(99, 100), {1: fmpq(99, 100), 2: fmpq(1, 100)})]
+    model = model_of([[(sure, {}), (0, {1: ONE})], waiting, []])
+    assert bool(spe(under(model, HYPERBOLIC), Policy([0, 0, -1]))) == is_best
 
 
 def test_spe_on_a_deep_chain_is_not_quadratic():
