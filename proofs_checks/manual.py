@@ -17,6 +17,7 @@ from exactspe.formats.files import write_whole
 
 HERE = Path(__file__).resolve().parent
 COMMAND = "python -m proofs_checks.manual"
+AS_STATED = "as stated"
 ROW = re.compile(r"^\| \*\*(?P<name>[^|]+)\*\* \| (?P<finding>[^|]+) \|[^|]*\|$", re.MULTILINE)
 COUNTS = re.compile(r"(?<= in )(all )?\d+ models( \([^)]*\))?(?= of \[)")
 
@@ -55,9 +56,8 @@ def split_source(source: str | None, names: Iterable[str]) -> tuple[str, str]:
 def heading(part: str, result: ClaimResult) -> str:
     verdict = result.verdict.value
     shown = f"**{verdict}**" if verdict == "refuted" else verdict
-    return (
-        f"{part[0].upper() if part[0].isascii() else part[0]}{part[1:]}: {shown}" if part else shown
-    )
+    # Only a Latin letter is raised: a capital gamma would be another symbol.
+    return f"{re.sub('^[a-z]', lambda first: first[0].upper(), part or AS_STATED)}: {shown}"
 
 
 def link(file: Path) -> str:
@@ -88,13 +88,15 @@ def verdict_cells(names: Sequence[str], cases: Iterable[CaseResult]) -> dict[str
                 searches[name].append(search_line(part, result, Path(case.file)))
             else:
                 on_models[name][heading(part, result)].append(link(Path(case.file)))
-    return {
-        name: "<br>".join(
-            [f"{said} on {', '.join(dict.fromkeys(at))}" for said, at in on_models[name].items()]
-            + searches[name]
-        )
-        for name in names
-    }
+
+    def cell(name: str) -> str:
+        lines = [
+            f"{said} on {', '.join(dict.fromkeys(at))}" for said, at in on_models[name].items()
+        ]
+        lines += searches[name]
+        return "<br>".join(sorted(lines, key=lambda line: not line.lower().startswith(AS_STATED)))
+
+    return {name: cell(name) for name in names}
 
 
 def filled(page: str, cells: Mapping[str, str]) -> str:

@@ -6,6 +6,6 @@ claims:
       and hitting_time(s_d(), s_H(), p) == hitting_time(s_d(), s_H()))
     source: Proposition 2, right to left, with two states
   - claim: gamma_star() == r_d()/(r_d() + (R_max() - r_d())/diameter())
-    source: The formula for γ*, corrected for two states
+    source: The threshold formula, corrected for two states
   - claim: gamma_star() <= (r_d()/R_max())^(1/diameter())
     source: Corollary 3, with two states

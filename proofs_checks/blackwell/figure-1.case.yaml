@@ -54,7 +54,7 @@ claims:
     source: Proposition 2, right to left, for a policy that arrives and leaves
   - claim: gamma_star() == (eps/top)^(1/3)
     for: 0 < eps < 1
-    source: The formula for γ*
+    source: The threshold formula
   - claim: optimal(lazy) and not gain_optimal(lazy) and gamma_star() == gamma_strict() == g
     for: ["g in [1/10, 1/2, 9/10, 99/100]", "eps in [g^3]"]
     source: Corollary 4, statement, where r_d is unknown

@@ -22,12 +22,12 @@ claims:
     source: Proposition 2, left to right
   - claim: gamma_star() == (r_d()/R_max())^(1/diameter())
     expect: refuted
-    source: The formula for γ*, as stated
+    source: The threshold formula, as stated
   - claim: gamma_star() == 500/599 and 0.990831 < (r_d()/R_max())^(1/diameter()) < 0.990833
-    source: The formula for γ*, the two values
+    source: The threshold formula, the two values
   - claim: gamma_star() == r_d()/(r_d() + (R_max() - r_d())/diameter())
     for: 0 < q <= 1
-    source: The formula for γ*, corrected for two states
+    source: The threshold formula, corrected for two states
   - claim: optimal(distracted) and not gain_optimal(distracted) and gamma_star() == gamma_strict() == g
     for: ["1/100 <= g < 1", "q in [(1 - g)/(99*g)]"]
     source: Corollary 4, statement, where D is unknown and γ ≥ r_d/R_max
@@ -41,7 +41,7 @@ claims:
     source: Theorem 6, the policy gap
   - claim: abs(0.85 - 0.84724541 - 0.015275) < 1e-6
     expect: refuted
-    source: Section 6, discounts, the printed figures agree with each other
+    source: Section 6, discounts, that the printed figures agree
   - claim: 0 < 0.834724541 - gamma_star() < 1e-10 and abs(0.85 - gamma_star() - 0.015275) < 5e-7
     source: Section 6, discounts, with a digit restored
   - claim: policy_gap(beta, sd) == 61/7585 and action_gap(beta, sd) == 183/151700
@@ -64,3 +64,11 @@ claims:
       <= (gamma_star() - g)/((1 - gamma_star())*(1 - g)) for p in policies() if optimal(p) for s in states())
     for: 0 <= g < gamma_star()
     source: Section 7, the loss bound
+  - claim: 0 < action_gap(beta, sd) < policy_gap(beta, sd)
+    for: gamma_star() < g < 1
+    source: Section 5.1, the gaps
+  - claim: any(optimal(p) and not gain_optimal(p) for p in policies()) and gamma_star() <= 1/200
+    discount: exponential(1/200)
+    for: q in [1]
+    expect: refuted
+    source: Corollary 4, statement, at γ = r_d/2 with the least D

@@ -12,10 +12,10 @@ claims:
     source: Section 5, few γ are realizable
   - claim: gamma_star() == (r_d()/R_max())^(1/diameter())
     for: H in range(1, 13)
-    source: The formula for γ*
+    source: The threshold formula
   - claim: log(1/100) - log(9/10) > 0
     expect: refuted
-    source: Corollary 4, proof, the printed bound on D is positive
+    source: Corollary 4, proof, that the printed bound on D is positive
   - claim: myopic(g) == (H > log(1/100)/log(g))
     for: ["H in range(1, 9)", "g in [1/20, 1/4, 1/2]"]
     source: Corollary 4, proof, D must exceed a quotient of logarithms

@@ -15,13 +15,13 @@ claims:
     source: Remark 5.5, the paper's assumptions hold
   - claim: all(pi_converges(p) for p in policies())
     expect: refuted
-    source: Remark 5.5, policy iteration
+    source: Remark 5.5, convergence of policy iteration
   - claim: all(backward_converges(p, 6, reading=table) for p in policies())
     expect: refuted
-    source: Remark 5.5, backward conditioning with one table
+    source: Remark 5.5, convergence of backward conditioning with one table
   - claim: all(backward_converges(p, 6, reading=timed) for p in policies())
     expect: refuted
-    source: Remark 5.5, backward conditioning with a table for each time
+    source: Remark 5.5, convergence of backward conditioning with a table for each time
   - claim: all(backward_converges(p, 6, reading=updated) for p in policies())
     expect: refuted
-    source: Remark 5.5, backward conditioning on the updated policy
+    source: Remark 5.5, convergence of backward conditioning on the updated policy

@@ -12,6 +12,6 @@ claims:
   - claim: all(spe(backward_step(p, T)) for T in [max(reach_time() + 1, horizon(s0, 0))] for p in policies())
     source: Proposition 5.3, under a priority ordering one sweep ends at an equilibrium
   - claim: all(pi_converges(p) for p in policies())
-    source: Remark 5.5, under a priority ordering
+    source: Remark 5.5, convergence under a priority ordering
   - claim: all(relevant(p, s, a, 0, s) for p in policies() for s in states() for a in actions(s))
     source: Assumption B.1, equation 33 holds under a priority ordering

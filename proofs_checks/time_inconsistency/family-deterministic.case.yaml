@@ -12,6 +12,6 @@ claims:
       if relevant(switch(p, s0, a), s0, a, 0) for u in states() if chance(switch(p, s0, a), s0, u, 1) > 0)
     source: Lemma B.3, where the first action never leads back
   - claim: all(pi_converges(p) for p in policies())
-    source: Remark 5.5, in deterministic models
+    source: Remark 5.5, convergence in deterministic models
   - claim: horizon(s0, 0) < len(states())
     source: Appendix A.1, a deterministic model has a finite horizon

@@ -5,7 +5,7 @@ claims:
   - claim: >-
       all(V(p, u) == optimum(u) for p in policies() if V(p) == optimum()
       for u in states() if any(chance(p, s0, u, n) > 0 for n in range(3)))
-    source: Equation 1, the exponential criterion keeps it
+    source: Equation 1, under an exponential discount
   - claim: all(Q(p, s, a) == V(then(switch(p, s, a), 1, p), s) for p in policies() for s in states() for a in actions(s))
     discount: quasi_hyperbolic(1/2, 3/4)
     source: Definition 3.5, where the first reward is that of a

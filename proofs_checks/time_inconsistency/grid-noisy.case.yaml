@@ -39,4 +39,4 @@ claims:
       sum(r_function(sophisticated, 13, left, 4, m) - r_function(sophisticated, 9, left, 3, m)
       for m in range(4, 7)) >= 0
     expect: refuted
-    source: Appendix C.2, clipping, the adjustment of an episode that slips from 9 to 13
+    source: Appendix C.2, clipping, that an episode which slips from 9 to 13 has Δr ≥ 0

@@ -14,7 +14,7 @@ policies:
 claims:
   - claim: bpo()
     expect: refuted
-    source: Equation 1, the hyperbolic criterion violates it
+    source: Equation 1, under the hyperbolic discount
   - claim: spe(sophisticated) and not spe(precommitted) and not spe(delusional)
     source: Definition 3.1
   - claim: values_converge()
@@ -49,7 +49,7 @@ claims:
     source: Theorem 4.3, summed to infinity
   - claim: ordered()
     expect: refuted
-    source: Remark 5.2, the grid of the experiments has no priority ordering
+    source: Remark 5.2, that the grid of the experiments has a priority ordering
   - claim: spe(backward_step(precommitted, 10))
     source: Example 5.4, one sweep is enough on the full grid too
   - claim: >-
@@ -68,7 +68,7 @@ claims:
     source: Appendix A.1, the horizons of the full grid are finite
   - claim: all(relevant(sophisticated, 21, a, 0) for a in actions(21))
     expect: refuted
-    source: Assumption B.1, a bump into the edge returns at once
+    source: Assumption B.1, equation 33 for every first move
   - claim: best_actions(sophisticated, 9, under=undiscounted) == {left}
     expect: refuted
     source: Algorithm 3, with a goal worth φ(0)R at every delay

@@ -24,7 +24,7 @@ claims:
     source: Proposition 5.3, as an algorithm on the updated policy
   - claim: any(pi_converges(p) for p in policies())
     expect: refuted
-    source: Remark 5.5, policy iteration
+    source: Remark 5.5, convergence of policy iteration
   - claim: any(p[s] in best_actions(p, s) for p in policies())
     expect: refuted
     source: Remark 5.6, that some policy is greedy for its own Q

@@ -10,7 +10,7 @@ policies:
 claims:
   - claim: values_converge()
     expect: refuted
-    source: Assumption 3.2, a loop that pays is outside it
+    source: Assumption 3.2, for a loop that pays
   - claim: phi(0)*stream(resting, s, 1)[0] + sum(r_function(resting, s, earn, 0, m) for m in [1, 2]) == V(then(switch(resting, s, earn), 1, resting))
     expect: refuted
     source: Definition 3.5, as printed, where the first reward is that of π

@@ -27,7 +27,7 @@ claims:
   - claim: all(V(p, s) == optimum(s) for p in policies() if V(p) == optimum() for s in path(p))
     discount: exponential(g)
     for: 0 < g < 1
-    source: Equation 1, the exponential criterion keeps it
+    source: Equation 1, under an exponential discount
   - claim: "{p for p in policies() if pi_step(p) == p} == equilibria() == {sophisticated}"
     source: Proposition 4.1
   - claim: all(spe(p) for p in policies() if pi_step(p) == p)
@@ -42,10 +42,10 @@ claims:
     source: Remark 4.5, no factor makes equation 8 fit
   - claim: phi(0)*stream(precommitted, 2, 2)[1] == phi(0)*19
     expect: refuted
-    source: Definition 4.2, with the clock at 0 in s, against equation 10 at τ = 1
+    source: Definition 4.2, equation 10 with the clock at 0 in s
   - claim: r_function(precommitted, 2, stop, tau, tau) == phi(0)*19
     for: tau in range(9)
-    source: Definition 4.2, with the clock at τ in s
+    source: Definition 4.2, equation 10 with the clock at τ in s
   - claim: all(Q(p, 2, stop) == 19*phi(0) and Q(p, 8, stop) == 10*phi(0) for p in policies())
     discount: phi(t)
     source: Equation 13
@@ -53,7 +53,7 @@ claims:
       all(Q(p, s, a) == adjusted_Q(p, s, a, n, 8)
       for p in policies() for n in range(8) for s in layer(n) for a in actions(s))
     discount: phi(t)
-    source: Theorem 4.3, for every discount
+    source: Theorem 4.3, where no state recurs
   - claim: V(pi_step(initial)) >= V(initial)
     expect: refuted
     source: Equation 15, under the hyperbolic discount
@@ -102,9 +102,8 @@ claims:
     for: 0 < g <= 1
     source: Equation 21, the powers of no factor γ serve
   - claim: >-
-      all(Q(p, path(p)[n], p[path(p)[n]]) ==
-      V(p, path(p)[n + 1]) - max(0, adjustment(p, path(p)[n], p[path(p)[n]], n, len(path(p)) - 1))
-      for p in policies() for n in range(len(path(p)) - 1))
+      Q(p, s, p[s]) == V(p, path(p)[n + 1]) - max(0, adjustment(p, s, p[s], n, len(path(p)) - 1))
+    for: ["p in policies()", "n in range(len(path(p)) - 1)", "s in [path(p)[n]]"]
     discount: phi(t)
     source: Equation 22, the true values are its fixed point
   - claim: all(spe(pi_step(p)) for p in policies() if pi_step(p) != p)
@@ -114,7 +113,7 @@ claims:
     source: Algorithms 1 to 3, stopping when it does not
   - claim: phi(1) == 1
     expect: refuted
-    source: Equation 25, φ(1) = 1 leaves out the paper's own discount
+    source: Equation 25, that the paper's own discount has φ(1) = 1
   - claim: all(phi(tau + n)/phi(tau) < phi(tau + 1 + n)/phi(tau + 1) for tau in range(1, 9) for n in range(1, 9))
     discount: hyperbolic(k)
     for: k > 0
@@ -141,3 +140,24 @@ claims:
     discount: hyperbolic(k)
     for: k >= 0
     source: Appendix D.1, where the preference reversal moves the path
+  - claim: all(r_function(p, s, p[s], 3, 3) == phi(0)*(19 if s == 2 else 10 if s == 8 else 0) for p in policies() for s in states())
+    discount: phi(t)
+    source: Equation 10
+  - claim: all(horizon(s, eps) <= 19/eps - 1 for s in states())
+    for: 0 < eps <= 19
+    source: Lemma A.2, with the horizon of equation 24
+  - claim: horizon(21, 0) < inf and tails_negligible()
+    source: Lemma A.3
+  - claim: >-
+      all((V(p, s) - sum(r_function(p, s, p[s], n, m) for m in range(n, T + 1)))
+      * chance(p, 21, s, n)*phi(T + 1) <= eps
+      for T in [horizon(21, eps)] for p in policies() for n in range(T + 1) for s in layer(n))
+    for: eps in [1, 11/5, 3]
+    source: Equations 26 to 31, the κ of equation 28 serves
+  - claim: all(horizon(s, 0) < inf and V(p, s) < inf for p in policies() for s in states())
+    source: Lemma A.4
+  - claim: >-
+      all(0 <= adjusted_Q(p, 21, p[21], 0, T) - V(p, 21)
+      <= V(p, path(p)[1]) - sum(r_function(p, path(p)[1], p[path(p)[1]], 1, m) for m in range(1, T + 1))
+      for p in policies() for T in range(1, 9))
+    source: Equations 41 to 48, the error is at most one tail

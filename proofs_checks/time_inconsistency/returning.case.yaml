@@ -29,7 +29,7 @@ claims:
     source: Remark 4.4, a longer horizon does
   - claim: max(reach_time(), horizon(s, 0)) == max(reach_time() + 1, horizon(s, 0))
     expect: refuted
-    source: Equation 32, against the definition in Section 3.2
+    source: Equation 32, that it agrees with Section 3.2
   - claim: relevant(p, goal, stop, 4)
     source: Lemma B.2, its condition holds
   - claim: any(chance(switch(p, u, a), u, goal, 4) > 0 for u in states() for a in actions(u))
