@@ -125,7 +125,7 @@ def policy_cells(trial: Trial) -> list[str]:
     choices = {tuple(policy.choices[state] for state in states) for policy in proved}
     agreeing = sum(tuple(run.policy.choices[state] for state in states) in choices for run in runs)
     start = model.state_number("21")
-    values = [float(run.q[pairs_of(model, start)[run.policy.choices[start]]]) for run in runs]
+    values = [float(run.q[pairs_of(model, start)[run.policy.support(start)[0]]]) for run in runs]
     return [
         f"{trial.settings.episodes:,}",
         f"{agreeing} of {len(runs)}",

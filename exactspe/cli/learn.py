@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import isfinite
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -20,12 +20,16 @@ if TYPE_CHECKING:
     from exactspe.learners.learning import Learning
     from exactspe.learners.runs import Run
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 _MOST_POLICIES = 5
 _MOST_DEVIATIONS = 10
 _RATE = click.FloatRange(0, 1, min_open=True)
 
 
-def _setting(name: str, kind: click.ParamType[Any], purpose: str, default: str = "") -> Any:
+def _setting(
+    name: str, kind: click.ParamType[Any], purpose: str, default: str = ""
+) -> Callable[[F], F]:
     """An option for the field of `Settings` with that name. Left out, it is None."""
     shown = default or getattr(Settings, name.replace("-", "_"))
     return click.option(f"--{name}", type=kind, help=f"{purpose}  [default: {shown}]")

@@ -20,25 +20,29 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 # Releasing the GIL lets seeds run in threads.
-_ENTRY = {"cache": True, "nogil": True, "error_model": "numpy"}
-_CALLEE = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_ENTRY = {"cache": True, "nogil": True}
+_CALLEE = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def _jit(function: F, **options: Any) -> F:
+    return cast(F, numba.njit(error_model="numpy", **options)(function))
 
 
 def compiled(function: F) -> F:
     """Compiled once, and kept on disk."""
-    return cast(F, numba.njit(**_ENTRY)(function))
+    return _jit(function, **_ENTRY)
 
 
 def internal(function: F) -> F:
     """A function that only compiled ones call."""
-    return cast(F, numba.njit(**_CALLEE)(function))
+    return _jit(function, **_CALLEE)
 
 
 def hot_loop(function: F) -> F:
     """As `compiled`, but it cannot allocate: counting references would cost more than the loop."""
-    return cast(F, numba.njit(_nrt=False, **_ENTRY)(function))
+    return _jit(function, _nrt=False, **_ENTRY)
 
 
 def inlined(function: F) -> F:
     """A part of a `hot_loop`."""
-    return cast(F, numba.njit(_nrt=False, forceinline=True, **_CALLEE)(function))
+    return _jit(function, _nrt=False, forceinline=True, **_CALLEE)
