@@ -31,7 +31,7 @@ class Measure(NamedTuple):
 def _run_here(job: Job) -> Measure:
     module, name = job.function.split(".")
     function = getattr(importlib.import_module(f"benchmarks.{module}"), name)
-    model, watch = FAMILIES[job.family](job.size), Stopwatch(job.max_work)
+    model, watch = FAMILIES[job.family](job.size), Stopwatch()
     gc.collect()
     try:
         outcome = function(model, watch)

@@ -32,7 +32,7 @@ _COMMAND_RUNS = 5
 
 def optimum(model: Model, watch: Stopwatch) -> Outcome:
     """An optimal policy, and every state's value as a numerator over one denominator."""
-    with limited(watch.max_work), watch:
+    with limited(), watch:
         values = discounted_values(chain_of(model, discounted_optimal(model, GAMMA).policy), GAMMA)
         bits = sum(top.p.bit_length() for top in values.tops)
     reducing = Stopwatch()
@@ -44,14 +44,14 @@ def optimum(model: Model, watch: Stopwatch) -> Outcome:
 
 def middle_optimum(model: Model, watch: Stopwatch) -> Outcome:
     """An optimal policy and the middle state's value, where all values would fill the memory."""
-    with limited(watch.max_work), watch:
+    with limited(), watch:
         chain = chain_of(model, discounted_optimal(model, GAMMA).policy)
         value = discounted_values(chain, GAMMA)[len(model.states) // 2]
     return Outcome(digest([value]), note=f"answer {value.height_bits():,} bits")
 
 
 def threshold(model: Model, watch: Stopwatch) -> Outcome:
-    with limited(watch.max_work), watch:
+    with limited(), watch:
         value = gamma_star(_hyperbolic(model))
     if not isinstance(value, Algebraic):
         return Outcome(digest([value]))
@@ -66,13 +66,13 @@ def is_equilibrium(model: Model, watch: Stopwatch) -> Outcome:
     policy = discounted_optimal(copy.model, GAMMA).policy
     while (improved := pi_step(copy, policy)) != policy:
         policy = improved
-    with limited(watch.max_work), watch:
+    with limited(), watch:
         assert spe(_hyperbolic(model), policy)
     return Outcome()
 
 
 def all_equilibria(model: Model, watch: Stopwatch) -> Outcome:
-    with limited(watch.max_work), watch:
+    with limited(), watch:
         found = equilibria(_hyperbolic(model))
     assert all(spe(_hyperbolic(model), Policy.first_of(product)) for product in found.products)
     return Outcome(note=f"{found.count():,} equilibria")

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from exactspe.budget import DEFAULT_MAX_WORK
-
 
 class Job(NamedTuple):
     """A function of `benchmarks.ours` or `benchmarks.peers`, on one model."""
@@ -11,7 +9,6 @@ class Job(NamedTuple):
     function: str
     family: str
     size: int
-    max_work: float = DEFAULT_MAX_WORK
 
     def __str__(self) -> str:
         return f"{self.function} {self.family}({self.size})"
@@ -27,7 +24,7 @@ class Target(NamedTuple):
 
     @property
     def same_question(self) -> bool:
-        return self.other.function.startswith("peers") and self.ours[1:3] == self.other[1:3]
+        return self.other.function.startswith("peers") and self.ours[1:] == self.other[1:]
 
 
 def _against(
@@ -38,9 +35,9 @@ def _against(
     )
 
 
-def _scaled(function: str, family: str, size: int, larger: int, max_work: float = 60) -> Target:
+def _scaled(function: str, family: str, size: int, larger: int) -> Target:
     name = f"ours.{function}"
-    return Target("scale", Job(name, family, larger, max_work), Job(name, family, size))
+    return Target("scale", Job(name, family, larger), Job(name, family, size))
 
 
 _GARNET = Job("ours.optimum", "garnet", 1000)
@@ -62,12 +59,12 @@ TARGETS = [
     Target("own", Job("ours.check_command", "garnet", 10), Job("ours.imports", "garnet", 10), 1.5),
     # Ten times the states.
     _scaled("optimum", "garnet", 300, 3000),
-    _scaled("optimum", "garnet", 1000, 10_000, 1000),
-    _scaled("optimum", "slippery", 40, 126, 1000),
+    _scaled("optimum", "garnet", 1000, 10_000),
+    _scaled("optimum", "slippery", 40, 126),
     _scaled("optimum", "acyclic", 5000, 50_000),
     _scaled("middle_optimum", "chain", 5000, 50_000),
     _scaled("check_command", "garnet", 240, 2400),
-    _scaled("threshold", "garnet", 50, 500, 1000),
+    _scaled("threshold", "garnet", 50, 500),
     _scaled("is_equilibrium", "slippery", 40, 126),
     _scaled("all_equilibria", "slippery", 10, 32),
 ]

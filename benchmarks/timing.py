@@ -7,8 +7,6 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from exactspe.budget import DEFAULT_MAX_WORK
-
 GAMMA = fmpq(19, 20)
 
 
@@ -22,10 +20,9 @@ class Outcome:
 
 
 class Stopwatch:
-    """Adds up the wall time of the blocks that it is used on, and carries our job's work limit."""
+    """Adds up the wall time of the blocks that it is used on."""
 
-    def __init__(self, max_work: float = DEFAULT_MAX_WORK) -> None:
-        self.max_work = max_work
+    def __init__(self) -> None:
         self.seconds = 0.0
 
     def __enter__(self) -> None:

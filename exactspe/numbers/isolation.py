@@ -20,11 +20,28 @@ def sign_changes(polynomial: fmpz_poly, lower: fmpq, upper: fmpq) -> int:
     """At least the number of roots strictly between the ends, and exact if it is 0 or 1."""
     degree = polynomial.degree()
     bits = polynomial.height_bits() + degree * (lower.height_bits() + upper.height_bits())
-    spend(10 + degree * (2 + degree * bits // 20_000), "isolating real roots")
+    spend(10 + degree * (2 + degree * bits // 80_000), "isolating real roots")
     on_unit = fmpq_poly(polynomial)(fmpq_poly([lower, upper - lower])).numer()
     on_positives = fmpz_poly(on_unit.coeffs()[::-1])(_SHIFT)
     signs = [coefficient > 0 for coefficient in on_positives.coeffs() if coefficient]
     return sum(left != right for left, right in pairwise(signs))
+
+
+def keeps_sign_to_one(polynomial: fmpz_poly, lower: fmpq) -> bool:
+    """Whether one shift shows that a polynomial, not 0, has no root strictly from `lower` to 1.
+
+    With z = 1 - (1 - lower) x, it is 1 - x times the series whose coefficients are the partial sums
+    of its own. If those have one sign, so has the polynomial for 0 < x < 1 (Laguerre).
+    """
+    degree = polynomial.degree()
+    spend(10 + degree * (2 + degree * polynomial.height_bits() // 100_000), "isolating real roots")
+    top, bottom = (1 - lower).p, (1 - lower).q
+    partial_sum, power, signs = fmpz(0), fmpz(1), set()
+    for coefficient in polynomial(fmpz_poly([1, -1])).coeffs():
+        partial_sum, power = partial_sum * bottom + coefficient * power, power * top
+        if partial_sum:
+            signs.add(partial_sum > 0)
+    return len(signs) == 1
 
 
 def may_have_root(polynomial: fmpz_poly, lower: fmpq, upper: fmpq, halvings: int = 4) -> bool:

@@ -12,7 +12,7 @@ from exactspe.model.builders import distracting_chain, gridworld
 from exactspe.model.discount import exponential
 from exactspe.model.policy import Policy
 from exactspe.numbers.crossings import unit_roots
-from exactspe.numbers.isolation import may_have_root
+from exactspe.numbers.isolation import keeps_sign_to_one, may_have_root
 from exactspe.values import float_optimum, laurent, linear, rough_policy, scaled
 from exactspe.values import optimal as iteration
 from exactspe.values.chain import chain_of
@@ -152,6 +152,16 @@ def test_roots_closer_than_doubles_are_kept_apart():
     assert unit_roots(function) == [(low, 1), (high, 2)]
     assert unit_roots(function, above=low) == [(high, 2)]
     assert unit_roots(function, above=high) == []
+
+
+@pytest.mark.parametrize("order_at_one", [0, 3])
+@pytest.mark.parametrize("root", [fmpq(9, 10) + fmpq(1, 10**30), GAMMA, 1 - fmpq(1, 10**30)])
+def test_the_cheap_test_never_hides_a_root(root, order_at_one):
+    at_one = fmpq_poly([1, -1]) ** order_at_one
+    for multiplicity in (1, 2):
+        function = at_one * fmpq_poly([-root, 1]) ** multiplicity
+        assert not keeps_sign_to_one(function.numer(), fmpq(9, 10))
+    assert keeps_sign_to_one((at_one * fmpq_poly([-8, 10])).numer(), fmpq(9, 10))
 
 
 def test_a_double_root_at_a_point_of_bisection_is_seen():
