@@ -10,8 +10,7 @@ from pathlib import Path
 from flint import fmpq, fmpq_poly
 
 import exactspe.values.contraction
-import exactspe.values.deviations
-import exactspe.values.sparse_optimum  # noqa: F401
+import exactspe.values.deviations  # noqa: F401
 from benchmarks.timing import GAMMA, Outcome, Stopwatch, digest
 from exactspe.budget import limited
 from exactspe.checkers.context import Context
@@ -26,6 +25,7 @@ from exactspe.numbers.algebraic import Algebraic
 from exactspe.values.chain import chain_of
 from exactspe.values.discounted import discounted_values
 from exactspe.values.optimal import discounted_optimal
+from exactspe.values.sparse_optimum import nearly_optimal
 
 _COMMAND_RUNS = 5
 
@@ -38,7 +38,7 @@ def optimum(model: Model, watch: Stopwatch) -> Outcome:
     reducing = Stopwatch()
     with reducing:
         exact = digest(top / values.bottom for top in values.tops)
-    note = f"answer {bits / 2**23:.3g} MiB; lowest terms take {reducing.seconds:.2g} s more"
+    note = f"numerators {bits / 2**23:.3g} MiB; reduced and hashed in {reducing.seconds:.2g} s"
     return Outcome(exact, float(values[0]), note)
 
 
@@ -63,7 +63,7 @@ def threshold(model: Model, watch: Stopwatch) -> Outcome:
 def is_equilibrium(model: Model, watch: Stopwatch) -> Outcome:
     """Of a policy that is one, so that every state is checked. It is found on a copy."""
     copy = _hyperbolic(Model(model.states, model.actions))
-    policy = discounted_optimal(copy.model, GAMMA).policy
+    policy = nearly_optimal(copy.model, GAMMA)
     while (improved := pi_step(copy, policy)) != policy:
         policy = improved
     with limited(), watch:

@@ -11,6 +11,7 @@ from exactspe.model.policy import NO_ACTION, Policy
 
 _FEWEST_STATES = 16
 _MOST_ROUNDS = 30
+_ROUNDS_IN_PLACE = 2
 _SWEEPS = 12
 
 _Action = tuple[float, list[tuple[int, float]]]
@@ -26,15 +27,19 @@ def rough_policy(model: Model, gamma: fmpq) -> Policy:
     except OverflowError:
         return first
     values, choices = [0.0] * len(actions), [0] * len(actions)
-    for _ in range(_MOST_ROUNDS):
-        spend(2 * model.size, "guessing an optimal policy")
+    states = range(len(actions))
+    for number in range(_MOST_ROUNDS):
+        spend(model.size, "guessing an optimal policy")
         before = list(choices)
-        # There and back, so that news of a reward travels far in one round.
-        for state in [*range(len(actions)), *reversed(range(len(actions)))]:
-            q = [sum([p * values[s] for s, p in row], paid) for paid, row in actions[state]]
+        # At first in place, there and back, so that news of a reward travels far. That would skew
+        # later rounds, since near gamma = 1 the states that come last have gained the most.
+        is_early = number < _ROUNDS_IN_PLACE
+        known = values if is_early else list(values)
+        for state in [*states, *reversed(states)] if is_early else states:
+            q = [sum([p * known[s] for s, p in row], paid) for paid, row in actions[state]]
             values[state] = max(q)
             choices[state] = q.index(values[state])
-        if choices == before:
+        if choices == before and not is_early:
             break
         taken = [offered[choice] for offered, choice in zip(actions, choices, strict=True)]
         for _ in range(_SWEEPS):
