@@ -4,6 +4,7 @@ import ast
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from flint import fmpq
 
@@ -17,7 +18,7 @@ from exactspe.model.policy import Policy
 from exactspe.numbers.printing import approximately
 from exactspe.numbers.real import Infinity, Number, Real, ball, order
 
-_ORDERINGS: dict[type, Callable[[int, int], bool]] = {
+_ORDERINGS: dict[type, Callable[[Any, Any], bool]] = {
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
@@ -48,7 +49,7 @@ def _holds(relation: ast.cmpop, left: Value, right: Value, relations: Relations)
     if isinstance(relation, (ast.In, ast.NotIn)):
         return relations.contains(right, left) == isinstance(relation, ast.In)
     if isinstance(left, (fmpq, Number)) and isinstance(right, (fmpq, Number)):
-        return _ORDERINGS[type(relation)](order(left, right), 0)
+        return _ORDERINGS[type(relation)](left, right)
     if not (isinstance(left, AnySet) and isinstance(right, AnySet)):
         raise InputError(f"cannot order {kind_of(left)} and {kind_of(right)}")
     small, large = (left, right) if isinstance(relation, (ast.Lt, ast.LtE)) else (right, left)

@@ -10,17 +10,24 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import accumulate
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from flint import fmpq
 
 from exactspe.budget import spend
 from exactspe.errors import Undecided, unless_undecided
 from exactspe.numbers.feasibility import non_negative_solution
-from exactspe.numbers.real import ONE, ZERO, Number, Real
+from exactspe.numbers.real import ONE, ZERO, Number, Operand, Real
 
 T = TypeVar("T")
-_Condition = tuple[Mapping[int, fmpq], int]
+
+
+class _Condition(NamedTuple):
+    """The form has this sign, or else, if the condition is weak, is 0."""
+
+    form: Mapping[int, fmpq]
+    sign: int
+    is_weak: bool = False
 
 
 class Region:
@@ -44,10 +51,19 @@ class Region:
         partial_sums = _partial_sums(form, max(form) + 1)
         if min(partial_sums) > 0 or max(partial_sums) < 0:
             return 1 if partial_sums[0] > 0 else -1
-        chosen, *others = (s for s in (1, -1, 0) if _mixture([*self.conditions, (form, s)]))
+        return self._choose([_Condition(form, sign) for sign in (1, -1, 0)]).sign
+
+    def is_negative(self, form: Mapping[int, fmpq]) -> bool:
+        """Whether the form is below 0. Unlike its sign, that need not split off where it is 0."""
+        if min(_partial_sums(form, max(form) + 1)) >= 0:
+            return False
+        return not self._choose([_Condition(form, -1), _Condition(form, 1, is_weak=True)]).is_weak
+
+    def _choose(self, cases: list[_Condition]) -> _Condition:
+        chosen, *others = (case for case in cases if _mixture([*self.conditions, case]))
         if others:
-            self.unexplored += [[*self.conditions, (form, other)] for other in reversed(others)]
-            self.conditions.append((form, chosen))
+            self.unexplored += [[*self.conditions, other] for other in reversed(others)]
+            self.conditions.append(chosen)
         return chosen
 
 
@@ -85,6 +101,24 @@ class LinearForm(Number):
     def sign(self) -> int:
         return self.region.sign_of(self.coefficients)
 
+    def __lt__(self, other: Operand) -> bool:
+        return _is_negative(self - other)
+
+    def __le__(self, other: Operand) -> bool:
+        return not self > other
+
+    def __gt__(self, other: Operand) -> bool:
+        return _is_negative(other - self)
+
+    def __ge__(self, other: Operand) -> bool:
+        return not self < other
+
+
+def _is_negative(value: Real) -> bool:
+    if isinstance(value, LinearForm):
+        return value.region.is_negative(value.coefficients)
+    return bool(value < 0)
+
 
 def explore(compute: Callable[[Region], T]) -> Iterator[tuple[Region, T | Undecided]]:
     """Yield regions that together hold all weights, each with the result that holds on it."""
@@ -104,17 +138,17 @@ def _partial_sums(form: Mapping[int, fmpq], length: int) -> list[fmpq]:
 
 def _mixture(conditions: list[_Condition]) -> list[fmpq] | None:
     """Shares of the step functions, up to scale, that meet the conditions; or None."""
-    length = 1 + max((max(form) for form, _ in conditions), default=0)
+    length = 1 + max((max(condition.form) for condition in conditions), default=0)
     # The conditions are homogeneous, so "above 0" may be written "at least 1", with a slack.
-    signed = [({0: ONE}, 1), *conditions]
+    signed = [_Condition({0: ONE}, 1), *conditions]
     rows = [
         [
             *(entry * (sign or 1) for entry in _partial_sums(form, length)),
             *(fmpq(-abs(sign) * (slack == index)) for slack in range(len(signed))),
         ]
-        for index, (form, sign) in enumerate(signed)
+        for index, (form, sign, _) in enumerate(signed)
     ]
-    solution = non_negative_solution(rows, [fmpq(abs(sign)) for _, sign in signed])
+    solution = non_negative_solution(rows, [fmpq(int(not c.is_weak) * abs(c.sign)) for c in signed])
     return None if solution is None else solution[:length]
 
 
