@@ -106,7 +106,7 @@ def curves_section(learning: Learning, state: int) -> Section:
     shown = "mean and standard deviation" if len(drawn) > 1 else "the estimates"
     caption = f"Solid: {shown} of {wording.seeds_text(drawn)}. Dashed: the exact values."
     table = Table(
-        ["Action", "Mean estimate", "Deviation", "Seeds with no update", "Exact Q"],
+        ["Action", "Mean estimate", "Standard deviation", "Seeds with no update", "Exact Q"],
         rows,
         f"The last estimates, and the exact Q of the policy of {wording.seeds_text(commonest)}.",
     )
