@@ -13,6 +13,7 @@ from itertools import pairwise
 from flint import fmpq
 
 from exactspe.analysis.enclosing import TooNarrow, by_enclosures
+from exactspe.analysis.rescaling import rescaled
 from exactspe.analysis.sweep_range import SweepRange
 from exactspe.budget import STEPS_PER_UNIT, Progress, limited
 from exactspe.checkers.equilibrium import equilibria
@@ -99,7 +100,8 @@ def sweep(
         return world.bind(over.parameter, value, over.discount)
 
     def compute(value: Real) -> PolicySet:
-        return equilibria(world_at(value).context)
+        context = world_at(value).context
+        return equilibria(context.under(rescaled(context.discount, context.model)))
 
     interval, model = over.interval, world.model
     is_wide = interval.lower < interval.upper

@@ -90,7 +90,9 @@ class Applied(Atom):
         return self._apply(*(ball(operand, bits) for operand in self.operands))
 
 
-class _Anywhere(Atom):
+class Anywhere(Atom):
+    """One unknown number between two rationals."""
+
     def __init__(self, lower: fmpq, upper: fmpq) -> None:
         super().__init__(object())
         self.lower = lower
@@ -102,10 +104,10 @@ class _Anywhere(Atom):
 
 @contextmanager
 def anywhere(lower: fmpq, upper: fmpq) -> Iterator[Real]:
-    """One unknown number between the two. What the block proves of it holds for each of them."""
+    """An `Anywhere`, for a block. What the block proves of it holds for each number there."""
     token = _is_coarse.set(True)
     try:
-        yield _Anywhere(lower, upper).as_real()
+        yield Anywhere(lower, upper).as_real()
     finally:
         _is_coarse.reset(token)
 
