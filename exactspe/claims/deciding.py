@@ -5,8 +5,10 @@ A refutation is always found again at plain values of the parameters, and is rep
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from flint import fmpq
 
@@ -87,7 +89,7 @@ def _for_all(claim: Claim, ranges: Sequence[Range], world: World) -> Refutation 
         is_empty = next(iter(members), None) is None
     else:
         interval = first.interval(Evaluator(world))
-        outcomes = (_on_cell(cell, at) for cell in cover(interval, at))
+        outcomes = (_on_cell(cell, at) for cell in _fractions_first(cover(interval, at)))
         is_empty = interval.is_empty()
     if is_empty and first.is_written_out:
         raise InputError(f"the range `{first.source.text}` is empty", line=first.source.line)
@@ -128,6 +130,19 @@ def _at_value(name: str, value: Value, found: Refutation) -> Witness:
     model = found.world.model if found.world.has_model else None
     facts: dict[str, Fact] = {"parameters": {name: as_fact(value, model)}}
     return found.explain().within(f"at {name} = {shown(value, model)}", facts)
+
+
+def _fractions_first(
+    cells: Iterator[Cell[Refutation | None]],
+) -> Iterator[Cell[Refutation | None]]:
+    """Look a little past a failure at an irrational point: a fraction is easier to check."""
+    for cell in cells:
+        if isinstance(cell.result, Refutation) and not isinstance(cell.sample, fmpq):
+            with suppress(Undecided):
+                for later in islice(cells, _MAX_SAMPLES):
+                    if isinstance(later.result, Refutation) and isinstance(later.sample, fmpq):
+                        yield later
+        yield cell
 
 
 def _on_cell(

@@ -58,6 +58,7 @@ def test_a_range_is_proved_for_all_of_it(check, claim, over):
         ("sqrt(x) + sqrt(1 - x) < sqrt(2)", "0 <= x <= 1", "1/2"),
         ("x^3 + x != 1", "x > -inf", "root([1, 0, 1, -1], 0, 1)"),
         ("x != 4", "x in range(9)", "4"),
+        ("(x^2 - 2)*(10*x - 17) != 0", "1 < x < 2", "17/10"),
     ],
 )
 def test_a_claim_that_fails_at_one_point_is_refuted_there(check, claim, over, point):
