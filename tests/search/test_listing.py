@@ -68,7 +68,7 @@ FAMILIES = [
 ]
 
 
-@pytest.mark.parametrize("of", FAMILIES, ids=str)
+@pytest.mark.parametrize("of", FAMILIES)
 def test_every_member_is_listed_once_up_to_renaming(of):
     members, listed = set(brute_force(of)), list(every_model(of, Symmetry()))
     assert members >= set(listed)
@@ -78,7 +78,7 @@ def test_every_member_is_listed_once_up_to_renaming(of):
         assert all(any(is_renaming(member, other) for other in groups[key]) for member in alike)
 
 
-@pytest.mark.parametrize("of", FAMILIES, ids=str)
+@pytest.mark.parametrize("of", FAMILIES)
 def test_without_symmetry_every_member_is_listed(of):
     listed = list(every_model(of, Symmetry(states=False, actions=False)))
     assert sorted(listed) == sorted(brute_force(of))
@@ -89,7 +89,7 @@ def test_the_count_of_a_one_state_family():
     assert len(list(every_model(family(1, 2, 3, 1), Symmetry()))) == 14
 
 
-@pytest.mark.parametrize("of", FAMILIES, ids=str)
+@pytest.mark.parametrize("of", FAMILIES)
 def test_a_family_is_listed_just_when_the_tries_are_enough(of):
     count = len(list(every_model(of, Symmetry())))
     assert count_within(of, Symmetry(), count - 1) is None

@@ -153,4 +153,6 @@ def test_ctrl_c_in_a_terminal_keeps_what_was_found(tmp_path):
 def has_busy_worker(pid):
     tasks = Path(f"/proc/{pid}/task").iterdir()
     children = [child for task in tasks for child in (task / "children").read_text().split()]
-    return any("flint" in Path(f"/proc/{child}/maps").read_text() for child in children)
+    # Until a child has its own command line, it shows its parent's libraries.
+    workers = [child for child in children if "loky" in Path(f"/proc/{child}/cmdline").read_text()]
+    return any("flint" in Path(f"/proc/{worker}/maps").read_text() for worker in workers)
