@@ -8,9 +8,9 @@ from typing import Any
 from exactspe.certificates import trees
 from exactspe.certificates.antiderivatives import antiderivative
 from exactspe.certificates.conversions import (
-    algebraic_json,
     coefficient_texts,
     rational_text,
+    threshold_json,
     to_discount,
     to_distribution,
     to_fmpq,
@@ -21,17 +21,16 @@ from exactspe.certificates.conversions import (
 from exactspe.checkers.context import Context
 from exactspe.checkers.optimality import best_from
 from exactspe.checkers.precommitment import bpo
-from exactspe.checkers.threshold import blackwell_policy, gamma_star, gamma_strict
-from exactspe.checkers.travel import hitting_time
+from exactspe.checkers.threshold import blackwell_policy, gamma_star
 from exactspe.errors import Undecided
 from exactspe.model.mdp import Model
-from exactspe.numbers.real import Infinity, Real
-from exactspe.recheck import values
+from exactspe.numbers.real import Real
 from exactspe.recheck.model import Evidence
 from exactspe.recheck.outcomes import Uncertified
 from exactspe.values.chain import Chain, chain_of
 from exactspe.values.discounted import discounted_values
 from exactspe.values.generating import generating_functions
+from exactspe.values.hitting import least_hitting_times
 from exactspe.values.laurent import laurent_coefficients
 
 
@@ -62,7 +61,6 @@ def _answer(kind: str, model: Model, subjects: dict[str, Any]) -> Any:
     context = Context(model, lambda: to_discount(subjects["discount"]))
     policy = to_policy(subjects["policy"], model) if "policy" in subjects else None
     start = to_distribution(subjects["start"], model.index) if "start" in subjects else model.start
-    checking = values.Context(subjects["model"], lambda: subjects["discount"])
     match kind:
         case "values" if policy is not None:
             return _values(model, chain_of(model, policy), subjects["gamma"])
@@ -82,24 +80,20 @@ def _answer(kind: str, model: Model, subjects: dict[str, Any]) -> Any:
         case "best":
             return best_from(context, start).policy.table(model)
         case "potential":
-            signed = model if subjects["direction"] > 0 else model.negated
-            return trees.potential(signed, subjects["discount"])
+            return trees.potential(model, subjects["discount"])
         case "rivals":
-            return trees.rivals_tree(checking, subjects["start"])
-        case "equilibria":
-            return trees.equilibria_tree(checking)
+            return trees.rivals_tree(subjects["model"], subjects["discount"], subjects["start"])
         case "violation":
             if finding := bpo(context, start):
-                return None
+                raise Uncertified("bpo is proved here only under an exponential discount")
             return {name: finding.explain().facts[name] for name in ("policy", "state")}
         case "blackwell":
             return blackwell_policy(context).table(model)
-        case "gamma_star" | "gamma_strict":
-            return algebraic_json((gamma_star if kind == "gamma_star" else gamma_strict)(context))
+        case "gamma_star":
+            return threshold_json(gamma_star(context))
         case "hitting":
-            target, states = model.index[subjects["target"]], range(len(model.states))
-            times = [hitting_time(context, state, target, policy) for state in states]
-            return _vector(model, times, (s for s in states if not isinstance(times[s], Infinity)))
+            times = least_hitting_times(model, model.index[next(iter(subjects["target"]))])
+            return _vector(model, times, range(len(model.states)))
     raise AssertionError(f"no engine answers a question of the kind {kind}")
 
 

@@ -12,11 +12,12 @@ from exactspe.model.mdp import Action, Distribution, Model
 from exactspe.model.policy import Policy, policy_by_name
 from exactspe.numbers.algebraic import Algebraic, real_roots
 from exactspe.numbers.polynomials import Polynomial
-from exactspe.numbers.rationals import rational_between, rational_hull
-from exactspe.numbers.real import Infinity, Real
-from exactspe.numbers.substitution import value_at
+from exactspe.numbers.rationals import rational_hull
+from exactspe.numbers.real import Real
 from exactspe.recheck import model as plain
-from exactspe.recheck import reals, values
+from exactspe.recheck import values
+
+_SCALE = 10**12
 
 
 def to_fmpq(value: Fraction) -> fmpq:
@@ -27,32 +28,9 @@ def to_polynomial(coefficients: Sequence[Fraction]) -> fmpq_poly:
     return fmpq_poly([to_fmpq(coefficient) for coefficient in coefficients])
 
 
-def to_real(value: reals.Real) -> Real:
-    """The number; or, where it varies over a cell, its value at one point of that."""
-    if isinstance(value, Fraction):
-        return to_fmpq(value)
-    if isinstance(value, reals.Infinity):
-        return Infinity(value.direction)
-    if isinstance(value, reals.Sum):
-        raise Undecided("a number here must be algebraic")
-    point = value.point
-    x: Real
-    if isinstance(point, reals.Cell):
-        x = rational_between(to_real(point.low), to_real(point.high))
-    else:
-        ((x, _),) = real_roots(to_polynomial(point.f), to_fmpq(point.low), to_fmpq(point.high))
-    return value_at(to_polynomial(value.top), x) / value_at(to_polynomial(value.bottom), x)
-
-
 def to_discount(discount: values.Discount) -> discounts.Discount:
-    if discount.delta is not None:
-        return discounts.quasi_hyperbolic(to_real(discount.beta), to_real(discount.delta))
-    if discount.k is not None:
-        return discounts.hyperbolic(to_real(discount.k))
-    if discount.length is not None:
-        return discounts.Finite([to_real(discount.weight(t)) for t in range(discount.length)])
-    never_rises = discount.falls and to_real(discount.weight(0)) >= to_real(discount.weight(1))
-    return discounts.Formula(lambda t: to_real(discount.weight(t)), never_rises=never_rises)
+    beta, delta, k = map(to_fmpq, discount)
+    return discounts.hyperbolic(k) if k else discounts.quasi_hyperbolic(beta, delta)
 
 
 def to_model(model: plain.Model) -> Model:
@@ -86,13 +64,14 @@ def coefficient_texts(polynomial: Polynomial) -> list[str]:
     return [rational_text(coefficient) for coefficient in polynomial.coeffs()]
 
 
-def algebraic_json(value: Real) -> str | dict[str, Any]:
+def threshold_json(value: Real) -> str | dict[str, Any]:
+    """A number in [0, 1), in an interval so narrow that no other crossing is likely in it."""
     if not isinstance(value, Algebraic):
         return rational_text(value)
-    polynomial, scale = fmpq_poly(value.root.polynomial), 1000
+    polynomial, scale = fmpq_poly(value.root.polynomial), _SCALE
     while True:
         lower, upper = rational_hull(value, 64 + scale.bit_length())
         low, high = fmpq((lower * scale).floor(), scale), fmpq((upper * scale).ceil(), scale)
-        if len(real_roots(polynomial, low, high)) == 1:
+        if high < 1 and len(real_roots(polynomial, low, high)) == 1:
             return {"polynomial": coefficient_texts(polynomial), "low": str(low), "high": str(high)}
         scale *= scale

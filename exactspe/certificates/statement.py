@@ -22,7 +22,7 @@ def case_json(file: str, case: Case, world: World | None) -> dict[str, Any]:
         bounds = ("states", "actions", "denominator", "max_reward")
         written["family"] = {name: getattr(family, name) for name in bounds}
         written["family"]["shape"] = sorted(family.shape)
-    written["parameters"] = {name: value.text for name, value in case.parameters.items()}
+    written["parameters"] = {name: _number(x, World(case)) for name, x in case.parameters.items()}
     written["models"] = [] if world is None else [model_json(world)]
     if case.discount is not None:
         written["discount"] = case.discount.text
@@ -35,12 +35,14 @@ def case_json(file: str, case: Case, world: World | None) -> dict[str, Any]:
 
 def claim_json(result: ClaimResult) -> dict[str, Any]:
     claim = result.claim
+    bindings = result.world.bindings if result.world else {}
     written = {
         "claim": claim.text,
         "for": [one.text for one in claim.ranges],
         "assume": claim.assume and claim.assume.text,
         "discount": claim.discount and claim.discount.text,
         "verdict": result.verdict.value,
+        "at": {name: str(x) for name, x in bindings.items() if isinstance(x, fmpq)},
     }
     return {key: value for key, value in written.items() if value}
 
@@ -64,7 +66,9 @@ def model_json(world: World, *, plainly: bool = False) -> dict[str, Any]:
 
     def number(value: Real) -> str:
         unseen.pop(id(value), None)
-        return sources[id(value)][1].text if id(value) in sources else rational_text(value)
+        return (
+            _number(sources[id(value)][1], world) if id(value) in sources else rational_text(value)
+        )
 
     def chances(distribution: Distribution) -> str | dict[str, str]:
         row = {model.states[state]: number(chance) for state, chance in distribution}
@@ -87,6 +91,16 @@ def model_json(world: World, *, plainly: bool = False) -> dict[str, Any]:
     where = {name: _parameter(world, name) for name in sorted(worked_in)}
     where = {name: value for name, value in where.items() if value}
     return {**({"where": where} if where else {}), "start": start, "states": states}
+
+
+def _number(expression: Expression, world: World) -> str:
+    """As it is written, unless it is a constant such as 5% or ½, which is not read there."""
+    is_plain = expression.text.isascii() and "%" not in expression.text
+    return (
+        expression.text
+        if is_plain or expression.names
+        else rational_text(world.constant(expression))
+    )
 
 
 def _parameter(world: World, name: str) -> str:

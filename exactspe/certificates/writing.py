@@ -12,26 +12,16 @@ from exactspe.budget import DEFAULT_MAX_WORK, limited
 from exactspe.certificates import statement
 from exactspe.certificates.answers import Gathering
 from exactspe.certificates.conversions import (
-    algebraic_json,
-    rational_text,
     to_fmpq,
     to_model,
-    to_polynomial,
-    to_real,
 )
 from exactspe.claims.case import Verdict
 from exactspe.claims.results import CaseResult, ClaimResult
 from exactspe.claims.world import World
-from exactspe.errors import ExactspeError, Undecided
+from exactspe.errors import ExactspeError
 from exactspe.formats.files import write_whole
-from exactspe.model.discount import Finite
-from exactspe.numbers.algebraic import real_roots
-from exactspe.numbers.real import Real
 from exactspe.recheck import claims, document
 from exactspe.recheck.outcomes import Rejected, Uncertified, WrongVerdict
-from exactspe.recheck.reals import SignChanges
-
-_MAX_CUTS = 64
 
 
 def write_certificate(
@@ -68,53 +58,23 @@ def _case(
         if world is None or one.verdict not in (Verdict.PROVED, Verdict.REFUTED):
             entry["uncertified"] = f"it is {one.verdict}: {one.reason}"
             continue
-        fault = _gather(_Compared(written, entry, gathering, source=world), one, max_work)
+        gathering.used = {}
+        fault = _gather(_Compared(written, entry, gathering, source=world), max_work)
         # If the re-checker finds the opposite verdict, the certificate must show that too.
         if fault is None or isinstance(fault, WrongVerdict):
             evidence |= gathering.used
         else:
-            entries[-1] = {**statement.claim_json(one), "uncertified": str(fault)}
+            entry["uncertified"] = str(fault)
     return {**written, "claims": entries, "evidence": list(evidence.values())}
 
 
-def _gather(world: "_Compared", result: ClaimResult, max_work: float) -> Exception | None:
-    """Verify the claim, and cut its ranges wherever a sign is found to change."""
-    assert isinstance(world.evidence, Gathering)
-    allowance = document.MAX_WORK * max(1, max_work / DEFAULT_MAX_WORK)
+def _gather(world: "_Compared", max_work: float) -> Exception | None:
+    """Verify the claim, which leaves the evidence that it used in `world.evidence`."""
     try:
         with limited(max_work):
-            _add_witness(world.claim, result)
-            for _ in range(_MAX_CUTS):
-                world.evidence.used = {}
-                fault = document.attempt(world, allowance)
-                if not isinstance(fault, SignChanges):
-                    break
-                cell = fault.cell
-                low, high = to_real(cell.low), to_real(cell.high)
-                roots = [x for x, _ in real_roots(to_polynomial(fault.polynomial))]
-                if not _add_cuts(world.claim, cell.variable, [x for x in roots if low < x < high]):
-                    break
-            return fault
+            return document.attempt(world, document.MAX_WORK * max(1, max_work / DEFAULT_MAX_WORK))
     except ExactspeError as reason:
         return reason
-
-
-def _add_witness(entry: dict[str, Any], result: ClaimResult) -> None:
-    if (world := result.world) is None:
-        return
-    for name, value in world.bindings.items():
-        if isinstance(value, Real):
-            with suppress(Undecided):
-                _add_cuts(entry, name, [value])
-    if isinstance(world.unknown_phi, Finite):
-        entry["phi"] = list(map(rational_text, world.unknown_phi.weights))
-
-
-def _add_cuts(entry: dict[str, Any], name: str, points: Sequence[Real]) -> bool:
-    written = list(map(algebraic_json, points))
-    cuts = entry.setdefault("cuts", {}).setdefault(name, [])
-    cuts += (new := [cut for cut in written if cut not in cuts])
-    return bool(new)
 
 
 @dataclass
@@ -123,7 +83,7 @@ class _Compared(claims.World):
 
     source: World | None = None
 
-    def written_model(self) -> dict[str, Any] | None:
+    def written_model(self) -> Any:
         source = self.source
         assert source is not None
         changed = [name for name in source.model_names if name in self.bindings]

@@ -4,5 +4,5 @@ Copy this folder anywhere, and run `python -I -S recheck FILE`. It evaluates eac
 text. Whatever would take a search is looked up in the certificate, and verified before it is used.
 
 Each module imports only those before it: outcomes, polynomials, reals, model, values, optima,
-long_run, functions, syntax, language, claims, document.
+language, claims, document.
 """

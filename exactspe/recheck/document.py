@@ -9,52 +9,44 @@ from typing import Any
 
 from .claims import World, verify
 from .model import Evidence
-from .outcomes import MAX_WORK, Rejected, Uncertified, Unreadable, Work, require
+from .outcomes import Rejected, Uncertified, Work, require
 from .polynomials import rational
 
-__all__ = ["MAX_WORK", "VERSION", "attempt", "main"]
-
 VERSION = 1
+MAX_WORK = 4  # Millions of steps for each claim. A step is about one operation on small rationals.
 
 # A shape is a type; a tuple of alternatives; a list of one shape; or an object, where `*` stands
 # for any key and a final `?` marks an optional one.
 _TEXTS = {"*": str}
-_ALGEBRAIC = (str, {"polynomial": [str], "low": str, "high": str})
 _SPLIT: dict[str, Any] = {"state": str}
 _TREE = (int, str, _SPLIT)
 _SPLIT["branches"] = {"*": _TREE}
-_FRACTION = {"numerator": [str], "denominator": [str]}
 _ANSWERS = {
-    **dict.fromkeys(["values", "tail", "best", "blackwell", "hitting"], _TEXTS),
-    **dict.fromkeys(["gamma_star", "gamma_strict"], _ALGEBRAIC),
-    **dict.fromkeys(["rivals", "equilibria"], _TREE),
+    **dict.fromkeys(["values", "tail", "potential", "best", "blackwell", "hitting"], _TEXTS),
     "series": {"numerators": {"*": [str]}, "denominator": [str]},
-    "integral": {**_FRACTION, "logs": [{"factor": str, "of": [str]}]},
-    "potential": {"bound": _TEXTS, "visits?": _TEXTS},
+    "integral": {"numerator": [str], "denominator": [str], "logs": [{"factor": str, "of": [str]}]},
+    "rivals": _TREE,
     "violation": {"policy": _TEXTS, "state": str},
+    "gamma_star": (str, {"polynomial": [str], "low": str, "high": str}),
 }
 _ACTION = {"to?": (str, _TEXTS), "reward?": (str, _TEXTS)}
-_CLAIM = {
-    "claim": str,
-    "verdict": str,
-    "discount?": str,
-    "for?": [str],
-    "assume?": str,
-    "cuts?": {"*": [_ALGEBRAIC]},
-    "phi?": [str],
-    "uncertified?": str,
-}
-_BOUNDS = dict.fromkeys(["states", "actions", "denominator", "max_reward"], int)
+_SCOPE = {"discount?": str, "for?": [str], "assume?": str}
 _CASE = {
     "file": str,
     "title?": str,
     "errors?": [str],
     "parameters?": _TEXTS,
     "discount?": str,
-    "family?": {**_BOUNDS, "shape": [str]},
+    "family?": {
+        "states": int,
+        "actions": int,
+        "denominator": int,
+        "max_reward": int,
+        "shape": [str],
+    },
     "models": [{"where?": _TEXTS, "start": (str, _TEXTS), "states": {"*": {"*": _ACTION}}}],
     "policies?": {"*": (str, {"*": (str, _TEXTS)})},
-    "claims": [_CLAIM],
+    "claims": [{"claim": str, "verdict": str, **_SCOPE, "at?": _TEXTS, "uncertified?": str}],
     "evidence": [{"question": dict, "answer": (str, int, dict)}],
 }
 
@@ -70,54 +62,40 @@ def _conform(value: Any, shape: Any, place: str) -> None:
         if type(value) is type(option) is dict:
             for key in option:
                 if key not in value and key[-1] not in "*?":
-                    raise Unreadable(f"{place} has no `{key}`")
+                    raise ValueError(f"{place} has no `{key}`")
             fields = {key.rstrip("?"): inner for key, inner in option.items()}
             for key, item in value.items():
                 if key not in fields and "*" not in fields:
-                    raise Unreadable(f"{place} has the unknown key `{key}`")
+                    raise ValueError(f"{place} has the unknown key `{key}`")
                 _conform(item, fields.get(key, fields.get("*")), f"{place}.{key[:40]}")
             return
-    raise Unreadable(f"{place} has the wrong type")
+    raise ValueError(f"{place} has the wrong type")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found := dict(pairs)) < len(pairs):
-        raise Unreadable(
-            f"the key `{Counter(k for k, _ in pairs).most_common(1)[0][0]}` is repeated"
-        )
+        raise ValueError(f"`{Counter(key for key, _ in pairs).most_common(1)[0][0]}` is repeated")
     return found
 
 
 def _integer(digits: str) -> int:
     if len(digits) > 18:
-        raise Unreadable("an integer passes the limit of 18 digits; fractions are written as text")
+        raise ValueError("an integer passes the limit of 18 digits")
     return int(digits)
 
 
-def read(path: Path) -> list[dict[str, Any]]:
-    try:
-        document = json.loads(
-            path.read_bytes(), object_pairs_hook=_without_repeats, parse_int=_integer
-        )
-        if not isinstance(document, dict) or "exactspe_certificate" not in document:
-            raise Unreadable("it is not a certificate; `exactspe check --certificate` writes one")
-        if document["exactspe_certificate"] != VERSION:
-            raise Unreadable(f"its version is not {VERSION}, the one that this checker reads")
-        _conform(document, {"exactspe_certificate": int, "cases": [_CASE]}, "certificate")
-        for number, case in enumerate(document["cases"]):
-            for index, entry in enumerate(case["evidence"]):
-                shape = _ANSWERS.get(str(entry["question"].get("kind")), ())
-                _conform(entry["answer"], shape, f"certificate.cases[{number}].evidence[{index}]")
-            if len(Evidence(case["evidence"]).answers) < len(case["evidence"]):
-                raise Unreadable(f"certificate.cases[{number}] answers one question twice")
-    except OSError as error:
-        raise Unreadable(f"cannot read it: {error.strerror}") from None
-    except RecursionError:
-        raise Unreadable("it is nested too deeply") from None
-    except ValueError as error:
-        raise Unreadable(f"it is not valid JSON: {error}") from None
-    cases: list[dict[str, Any]] = document["cases"]
-    return cases
+def read(path: Path) -> Any:
+    document = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats, parse_int=_integer)
+    if not isinstance(document, dict) or document.get("exactspe_certificate") != VERSION:
+        raise ValueError(f"it does not declare version {VERSION}, which this checker reads")
+    _conform(document, {"exactspe_certificate": int, "cases": [_CASE]}, "certificate")
+    for number, case in enumerate(document["cases"]):
+        for index, entry in enumerate(case["evidence"]):
+            shape = _ANSWERS.get(str(entry["question"].get("kind")), ())
+            _conform(entry["answer"], shape, f"certificate.cases[{number}].evidence[{index}]")
+        if len(Evidence(case["evidence"]).answers) < len(case["evidence"]):
+            raise ValueError(f"certificate.cases[{number}] answers one question twice")
+    return document["cases"]
 
 
 def _validate(world: World) -> None:
@@ -177,20 +155,15 @@ def main(path: Path, max_work: float = MAX_WORK) -> int:
     """Print the outcome for each claim, and return the exit code."""
     try:
         cases = read(path)
-    except Unreadable as error:
-        _show(f"error: {path}: {error}", sys.stderr)
+    except (OSError, ValueError, RecursionError) as error:
+        _show(f"error: {path}: cannot read it as a certificate: {error}", sys.stderr)
         return 2
     counts = {"verified": 0, "REJECTED": 0, "uncertified": 0}
     for case in cases:
         _show(": ".join(filter(None, [case["file"], case.get("title")])))
         for line, fault in _faults(case, max_work):
-            word = (
-                "REJECTED"
-                if isinstance(fault, Rejected)
-                else "uncertified"
-                if fault
-                else "verified"
-            )
+            failure = "REJECTED" if isinstance(fault, Rejected) else "uncertified"
+            word = failure if fault else "verified"
             counts[word] += 1
             _show(f"  {word:<12} {line}")
             if fault:

@@ -1,380 +1,245 @@
-"""Evaluating the claim language.
+"""Reading and evaluating the claim language.
 
-A value is a number, a bool, a label (a str), a policy, a plan, a list or a set.
+A value is a number, a bool, a label (a str), a policy, a list or a frozenset.
 """
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property
-from itertools import pairwise
-from typing import Any, Protocol, cast
+from functools import cache
+from typing import TYPE_CHECKING, Any, cast
 
-from . import reals
-from .functions import FUNCTIONS, Set, set_of
+from . import optima, reals, values
 from .model import Model, Policy
 from .outcomes import Rejected, Uncertified, every, require, some, spend
-from .polynomials import ONE, ZERO, X, decimal, poly, slope
-from .reals import INF, Cell, Infinity, Ratio, Real, compare, multiply, sign, text
-from .syntax import is_number, names_in
-from .values import Context, Discount, Plan, exponential, geometric, hyperbolic
+from .polynomials import DECIMAL, ONE, ZERO, decimal, poly, text
+from .reals import Infinity, Real, compare, fraction, multiply
+from .values import Discount
 
-CONSTANTS = {"inf": INF, "True": True, "true": True, "False": False, "false": False}
-_ALIASES = {"φ": "phi", "ln": "log"}
-_ARITHMETIC: dict[type, Callable[[Real, Real], Real]] = {
-    ast.Add: reals.add,
-    ast.Sub: reals.subtract,
-    ast.Mult: multiply,
-    ast.Div: reals.divide,
-    ast.Pow: reals.power,
-}
-_ORDERS: dict[type, tuple[int, ...]] = {
-    ast.Lt: (-1,),
-    ast.LtE: (-1, 0),
-    ast.Gt: (1,),
-    ast.GtE: (0, 1),
-}
+if TYPE_CHECKING:
+    from .claims import World
+
+CONSTANTS = {"inf": Infinity(1), "True": True, "true": True, "False": False, "false": False}
+ORDERS = {ast.Lt: [-1], ast.LtE: [-1, 0], ast.Gt: [1], ast.GtE: [0, 1]}
+_OPERATOR = r"\*\*|[<>=!]=|[-+*/^()\[\]{},<>=]|(?:and|or|not|in|for|if|else)\b"
+_TOKEN = rf"""('[^']*'|"[^"]*")|({_OPERATOR})|((?>{DECIMAL})(?![\w.])|\w+)|(\S)"""
 
 
-class Scope(Protocol):
-    """A case, with the names that its claim's `for` has bound. `claims.World` is one."""
+def parse(source: str) -> ast.expr:
+    """Python's parser sees only operators and placeholders. A number stays a `Name`, as text."""
+    spend(1 + 2 * len(source))
+    words: list[str] = []
+    skeleton = []
+    for label, operator, word, stray in re.findall(_TOKEN, unicodedata.normalize("NFC", source)):
+        if stray or word != unicodedata.normalize("NFKC", word):
+            raise Uncertified(f"{stray or word!r} is not read here")
+        skeleton.append(f"({label[1:-1]!a})" if label else operator or f"_{len(words)}")
+        words.append(word)
+    try:
+        tree = ast.parse(" ".join("**" if x == "^" else x for x in skeleton), mode="eval").body
+    except (SyntaxError, MemoryError):
+        raise Rejected(f"`{source[:80]}` is not an expression") from None
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            node.id = words[int(node.id[1:])]
+        elif isinstance(node, ast.keyword) and node.arg:
+            node.arg = words[int(node.arg[1:])]
+    return tree
 
-    @cached_property
-    def model(self) -> Model: ...
 
-    @cached_property
-    def discount(self) -> Discount: ...
-
-    def unknown_phi(self) -> Discount: ...
-
-    def defined(self, name: str) -> Any: ...
-
-
-def of_kind(kind: Any, value: Any, wanted: str) -> Any:
-    require(isinstance(value, kind), f"{wanted} is needed, and something else is given")
+def of_kind(kind: Any, value: Any) -> Any:
+    require(isinstance(value, kind), "a value is of the wrong kind for its place")
     return value
 
 
-def number(value: Any) -> Real:
-    return cast(Real, of_kind(Real, value, "a number"))
+def members(value: Any) -> list[Any]:
+    spend(len(of_kind(list | frozenset, value)))
+    return value if isinstance(value, list) else sorted(value, key=str)
 
 
-def fraction(value: Any) -> Fraction:
-    if not isinstance(exact := number(value), Fraction):
-        raise Uncertified("a number here must be a plain rational")
-    return exact
+def _policies(model: Model) -> Iterator[Policy]:
+    return model.pure_policies(model.everything)
 
 
-def whole(value: Any, least: float = -float("inf")) -> int:
-    require(fraction(value).denominator == 1 and value >= least, "a whole number is out of place")
-    return int(value)
-
-
-def members(value: Any) -> Iterator[Any]:
-    for member in of_kind(list | Set, value, "a list or a set"):
-        spend(1)
-        yield member
-
-
-def holds_labels(value: Any) -> bool:
-    if isinstance(value, list):
-        return any(map(holds_labels, members(value)))
-    return value.of_labels if isinstance(value, Set) else isinstance(value, str)
-
-
-def _range(*values: Any) -> list[Fraction]:
-    require(1 <= len(values) <= 3 and values[2:] != (0,), "range is called wrongly")
-    return [Fraction(n) for n in members(Set(lambda: range(*map(whole, values)), 0))]
-
-
-def _builtin(name: str, values: list[Any]) -> Any:
-    match name, values:
-        case "sqrt", [x]:
-            return reals.power(number(x), ONE / 2)
-        case "log", [x]:
-            return reals.log(number(x))
-        case "abs", [x]:
-            return multiply(x, -ONE) if sign(number(x)) < 0 else x
-        case "min" | "max", [first, *others]:
-            listed = list(map(number, values if others else members(first)))
-            return reals.greatest(listed, 1 if name == "max" else -1)
-        case "sum", [items]:
-            return reals.total(map(number, members(items)))
-        case "len", [items]:
-            return Fraction(items.size if isinstance(items, Set) else len(list(members(items))))
-        case "range", _:
-            return _range(*values)
-        case "root", [coefficients, low, high]:
-            f = poly(reversed(list(map(fraction, members(coefficients)))))
-            return reals.root(f, fraction(low), fraction(high))
-    raise Uncertified(f"{name}(...) is not among the functions that can be certified")
+# Each takes the model and then: d the discount, p a policy, s a state, a an action of that state,
+# and S a state that defaults to the start.
+FUNCTIONS: dict[str, tuple[str, Callable[..., Any]]] = {
+    "V": ("dpS", values.value),
+    "Q": ("dpsa", lambda m, d, p, s, a: values.q(m, d, p, m.moves[s][a])),
+    "switch": ("psa", lambda m, p, s, a: Policy(p | {s: {a: ONE}})),
+    "states": ("", lambda m: frozenset(m.moves)),
+    "policies": ("", lambda m: frozenset(_policies(m))),
+    "spe": ("dp", optima.spe),
+    "equilibria": ("d", lambda m, d: frozenset(p for p in [*_policies(m)] if optima.spe(m, d, p))),
+    "optimum": ("dS", optima.optimum),
+    "optimal": ("dp", optima.optimal),
+    "bpo": ("dS", optima.bpo),
+    "blackwell": ("p", optima.blackwell),
+    "gamma_star": ("", optima.gamma_star),
+    "diameter": ("", optima.diameter),
+}
 
 
 @dataclass(frozen=True)
 class Evaluator:
-    """`bound` holds the variables of `for` and of comprehensions. Constants have no model."""
+    """`bound` holds the variables of `for`, `all` and `any`. Constants have no model."""
 
-    scope: Scope
-    bound: dict[str, Any] = field(default_factory=dict)
+    world: World
+    bound: dict[str, Any]
     has_model: bool = True
 
-    def binding(self, name: str, value: Any) -> Evaluator:
-        spend(2 + len(self.bound) // 16)
-        return replace(self, bound={**self.bound, name: value})
-
     def number(self, node: ast.expr) -> Real:
-        return number(self.value(node))
+        return cast(Real, of_kind(Real, self.value(node)))
+
+    def rational(self, node: ast.expr) -> Fraction:
+        return fraction(self.number(node))
 
     def truth(self, node: ast.expr) -> bool:
-        return bool(of_kind(bool, self.value(node), "a truth value"))
+        return bool(of_kind(bool, self.value(node)))
 
     def value(self, node: ast.expr) -> Any:
-        spend(2)
+        spend(3)
         match node:
             case ast.Name(id=name):
                 return self._name(name)
-            case ast.Constant(value=str(label)):
+            case ast.Constant(value=label):
                 return self._declared(label)
-            case ast.Call(func=ast.Name(id=name)):
-                return self._call(_ALIASES.get(name, name), node)
-            case ast.BinOp():
-                return self._operation(node)
-            case ast.UnaryOp(op=ast.Not()):
-                return not self.truth(node.operand)
-            case ast.UnaryOp(op=op):
-                return multiply(self.number(node.operand), -ONE if type(op) is ast.USub else ONE)
-            case ast.Compare():
-                return self._chain(node)
-            case ast.BoolOp(op=op):
-                return (every if isinstance(op, ast.And) else some)(node.values, self.truth)
-            case ast.IfExp():
-                return self.value(node.body if self.truth(node.test) else node.orelse)
-            case ast.Subscript():
-                return self._subscript(self.value(node.value), node.slice)
-            case ast.List():
-                return list(map(self.value, node.elts))
-            case ast.Set():
-                return self._distinct(self._peers(node.elts, list(map(self.value, node.elts))))
-            case ast.Dict(keys=[]):
-                return set_of([])
-            case ast.ListComp() | ast.GeneratorExp() | ast.SetComp():
-                items = [inner.value(node.elt) for inner in self._instances(node.generators)]
-                return self._distinct(items) if isinstance(node, ast.SetComp) else items
-        raise Rejected("an expression is not in the claim language")
+            case ast.Call(func=ast.Name(id=name)) if name in FUNCTIONS and self.has_model:
+                return self._call(name, node)
+            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
+                return self._builtin(name, arguments)
+            case ast.BinOp(left=a, op=ast.Add() | ast.Sub() as op, right=b):
+                other = multiply(ONE if isinstance(op, ast.Add) else -ONE, self.number(b))
+                return reals.add(self.number(a), other)
+            case ast.BinOp(left=a, op=ast.Mult(), right=b):
+                return multiply(self.number(a), self.number(b))
+            case ast.BinOp(left=a, op=ast.Div(), right=b):
+                return multiply(self.number(a), reals.power(self.rational(b), -ONE))
+            case ast.BinOp(left=a, op=ast.Pow(), right=b):
+                return reals.power(self.rational(a), self.rational(b))
+            case ast.UnaryOp(op=ast.Not(), operand=a):
+                return not self.truth(a)
+            case ast.UnaryOp(op=op, operand=a):
+                return multiply(-ONE if isinstance(op, ast.USub) else ONE, self.number(a))
+            case ast.BoolOp(op=op, values=parts):
+                return (every if isinstance(op, ast.And) else some)(parts, self.truth)
+            case ast.Compare(left=left, ops=ops, comparators=others):
+                links, known = zip([left, *others], ops, others, strict=False), cache(self.value)
+                return every(
+                    links, lambda x: self._holds(x[0], known(x[0]), x[1], x[2], known(x[2]))
+                )
+            case ast.List(elts=items):
+                return list(map(self.value, items))
+            case ast.Set(elts=items) if all(isinstance(self.value(x), Policy) for x in items):
+                return frozenset(map(self.value, items))
+            case ast.Subscript(value=a, slice=b) if isinstance(policy := self.value(a), Policy):
+                if len(shares := policy.get(self._label(b), {})) == 1:
+                    return next(iter(shares))
+        raise Uncertified(f"`{ast.unparse(node)[:80]}` is not among what can be certified")
 
     def _name(self, name: str) -> Any:
-        if is_number(name):
+        if re.fullmatch(DECIMAL, name):
             return decimal(name)
-        if name in self.bound:
-            return self.bound[name]
-        if (value := self.scope.defined(name)) is not None:
+        if (
+            value := self.bound[name] if name in self.bound else self.world.defined(name)
+        ) is not None:
             return value
-        if name != "inf" and self.has_model and name in self.scope.model.labels:
+        if name != "inf" and self.has_model and name in self.world.model.labels:
             return name
         if name in ("pi", "π"):
-            raise Uncertified("pi is not among the numbers that can be certified")
+            raise Uncertified("pi is not among what can be certified")
         require(name in CONSTANTS, f"the name {name} is not defined")
         return CONSTANTS[name]
 
     def _declared(self, value: Any) -> str:
-        label = value if isinstance(value, str) else text(Fraction(whole(value)))
-        require(self.has_model and label in self.scope.model.labels, f"there is no label {label}")
+        is_whole = isinstance(value, Fraction) and value.denominator == 1
+        label: str = text(value) if is_whole else of_kind(str, value)
+        require(self.has_model and label in self.world.model.labels, f"there is no label {label}")
         return label
 
     def _label(self, node: ast.expr) -> str:
         """Where a state or an action is wanted, a name that is not a variable is that label."""
         if isinstance(node, ast.Name) and node.id not in self.bound:
-            is_padded = is_number(node.id) and node.id not in self.scope.model.labels
+            is_padded = (
+                node.id.isascii() and node.id.isdigit() and node.id not in self.world.model.labels
+            )
             return self._declared(decimal(node.id) if is_padded else node.id)
         return self._declared(self.value(node))
 
-    def _peers(self, nodes: list[ast.expr], values: list[Any]) -> list[Any]:
-        """Values that are compared. If one holds labels, the others' bare names are labels."""
+    def _holds(self, left: ast.expr, a: Any, op: ast.cmpop, right: ast.expr, b: Any) -> bool:
+        if type(op) in ORDERS and not isinstance(a, frozenset):
+            return compare(of_kind(Real, a), of_kind(Real, b)) in ORDERS[type(op)]
+        if isinstance(op, ast.Eq | ast.NotEq):
+            if isinstance(a, str) or isinstance(b, str):
+                a, b = self._label(left), self._label(right)
+            elif isinstance(a, Real):
+                a, b = compare(a, of_kind(Real, b)), 0
+            # Lists, and sets of labels, are left out: they would turn bare names into labels.
+            inside = (x for side in (a, b) if isinstance(side, frozenset) for x in members(side))
+            if type(a) is type(b) is not list and all(isinstance(x, Policy) for x in inside):
+                return bool(a == b) == isinstance(op, ast.Eq)
+        raise Uncertified("this comparison is not among what can be certified")
 
-        def as_labels(node: ast.expr, value: Any) -> Any:
-            if isinstance(node, ast.List | ast.Set):
-                items = [as_labels(item, self.value(item)) for item in node.elts]
-                return items if isinstance(node, ast.List) else self._distinct(items)
-            is_bare = isinstance(node, ast.Name) and node.id not in self.bound
-            return self._label(node) if is_bare else value
-
-        return list(map(as_labels, nodes, values)) if any(map(holds_labels, values)) else values
-
-    def _equal(self, a: Any, b: Any) -> bool:
-        spend(1 + (len(a) // 8 if isinstance(a, Policy) else 0))
-        if isinstance(a, str) or isinstance(b, str):
-            return self._declared(a) == self._declared(b)
-        if isinstance(a, Real):
-            return compare(a, number(b)) == 0
-        require(type(a) is type(b), "things of different kinds are compared")
-        if isinstance(a, list):
-            return len(a) == len(b) and every(zip(a, b, strict=True), lambda x: self._equal(*x))
-        if isinstance(a, Plan):
-            raise Uncertified("plans are not compared")
-        return a.size == b.size and self._within(a, b) if isinstance(a, Set) else bool(a == b)
-
-    def _contains(self, items: Any, item: Any) -> bool:
-        return some(members(items), lambda member: self._equal(item, member))
-
-    def _within(self, small: Set, large: Set) -> bool:
-        return every(small, lambda item: self._contains(large, item))
-
-    def _distinct(self, items: Iterable[Any], *, of_labels: bool = False) -> Set:
-        listed = list(items)
-        if of_labels or any(isinstance(item, str) for item in listed):
-            return set_of(dict.fromkeys(map(self._declared, listed)), of_labels=True)
-        kept: list[Any] = []
-        for item in listed:
-            kept += [] if self._contains(kept, item) else [item]
-        return set_of(kept, of_labels=any(map(holds_labels, kept)))
-
-    def _operation(self, node: ast.BinOp) -> Any:
-        a, b, op = self.value(node.left), self.value(node.right), type(node.op)
-        if op in _ARITHMETIC and not (op is ast.Sub and isinstance(a, Set)):
-            return _ARITHMETIC[op](number(a), number(b))
-        a, b = (of_kind(Set, x, "a set") for x in self._peers([node.left, node.right], [a, b]))
-        if op is ast.BitOr:
-            return self._distinct([*a, *b], of_labels=a.of_labels or b.of_labels)
-        kept = [item for item in a if self._contains(b, item) == (op is ast.BitAnd)]
-        return self._distinct(kept, of_labels=a.of_labels or b.of_labels)
-
-    def _chain(self, node: ast.Compare) -> bool:
-        nodes, value = [node.left, *node.comparators], cache(self.value)
-
-        def link(index: int) -> bool:
-            pair, op = nodes[index : index + 2], type(node.ops[index])
-            a, b = self._peers(pair, list(map(value, pair)))
-            if op in (ast.Eq, ast.NotEq):
-                return self._equal(a, b) == (op is ast.Eq)
-            if op in (ast.In, ast.NotIn):
-                return self._contains(b, a) == (op is ast.In)
-            if not (isinstance(a, Set) and isinstance(b, Set)):
-                return compare(number(a), number(b)) in _ORDERS[op]
-            small, large = (a, b) if -1 in _ORDERS[op] else (b, a)
-            return self._within(small, large) and (0 in _ORDERS[op] or a.size != b.size)
-
-        return every(range(len(node.ops)), link)
-
-    def _subscript(self, items: Any, index: ast.expr) -> Any:
-        if isinstance(items, list):
-            place = whole(self.value(index), -len(items))
-            require(place < len(items), "an index is outside its list")
-            return items[place]
-        shares = of_kind(Policy, items, "a policy or a list").get(self._label(index))
-        require(shares, "a policy has no action there")
-        if len(shares) > 1:
-            raise Uncertified("a mixture of actions is not compared")
-        return next(iter(shares))
-
-    def _instances(self, clauses: list[ast.comprehension]) -> Iterator[Evaluator]:
-        if not clauses:
-            yield self
-            return
-        name = of_kind(ast.Name, clauses[0].target, "one name after `for`").id
-        for member in members(self.value(clauses[0].iter)):
-            inner = self.binding(name, member)
-            if every(clauses[0].ifs, inner.truth):
-                yield from inner._instances(clauses[1:])
+    def _builtin(self, name: str, arguments: list[ast.expr]) -> Any:
+        match name, arguments:
+            case "sqrt", [x]:
+                return reals.power(self.rational(x), ONE / 2)
+            case "log", [x]:
+                return reals.log(self.rational(x))
+            case "root", [ast.List(elts=coefficients), low, high]:
+                f = poly(map(self.rational, reversed(coefficients)))
+                return reals.root(f, self.rational(low), self.rational(high))
+            case "len", [items]:
+                return Fraction(len(members(self.value(items))))
+            case "range", [_] | [_, _]:
+                ends = list(map(self.rational, arguments))
+                require(all(x.denominator == 1 for x in ends), "range takes whole numbers")
+                spend(sum(abs(x.numerator) for x in ends))
+                return list(map(Fraction, range(*map(int, ends))))
+            case "all" | "any", [ast.GeneratorExp(elt=test, generators=[clause])]:
+                variable = of_kind(ast.Name, clause.target).id
+                items = members(self.value(clause.iter))
+                inners = (replace(self, bound={**self.bound, variable: x}) for x in items)
+                chosen = (inner for inner in inners if every(clause.ifs, inner.truth))
+                return (every if name == "all" else some)(chosen, lambda inner: inner.truth(test))
+        raise Uncertified(f"{name}(...) is not among what can be certified")
 
     def _call(self, name: str, node: ast.Call) -> Any:
-        kinds, function = FUNCTIONS.get(name, ("", None))
-        if [keyword.arg for keyword in node.keywords] not in ([], ["under"] * kinds.count("*")):
-            raise Uncertified(f"{name}(...) is not certified with these keywords")
-        if name in ("all", "any") and len(node.args) == 1:
-            quantifier, (items,) = every if name == "all" else some, node.args
-            if isinstance(items, ast.GeneratorExp | ast.ListComp | ast.SetComp):
-                return quantifier(self._instances(items.generators), lambda x: x.truth(items.elt))
-            return quantifier(members(self.value(items)), lambda x: of_kind(bool, x, "a truth"))
-        if function is None:
-            known = ("sqrt", "log", "abs", "min", "max", "sum", "len", "range", "root")
-            return _builtin(name, list(map(self.value, node.args)) if name in known else [])
-        require(self.has_model, f"{name}(...) is not a constant")
-        kinds, model = kinds.rstrip("*"), self.scope.model
-        require(
-            len(kinds.rstrip("SP")) <= len(node.args) <= len(kinds), f"{name} is called wrongly"
-        )
+        (kinds, function), model = FUNCTIONS[name], self.world.model
+        wanted, fault = kinds.lstrip("d"), f"{name} is called wrongly"
+        require(len(wanted.rstrip("S")) <= len(node.args) <= len(wanted), fault)
+        require([x.arg for x in node.keywords] in ([], ["under"] * kinds.count("d")), fault)
+        spend(len(model.moves))
         arguments: list[Any] = []
-        for kind, argument in zip(kinds, node.args, strict=False):
-            arguments.append(self._argument(kind, argument, arguments))
-        if kinds[len(arguments) :] == "S":
-            arguments.append(model.start)
-        discount = cache(
-            lambda: self.discount(node.keywords[0].value) if node.keywords else self.scope.discount
-        )
-        return function(Context(model, discount), *arguments)
-
-    def _argument(self, kind: str, node: ast.expr, earlier: list[Any]) -> Any:
-        if kind in "sSa":
-            label, moves = self._label(node), self.scope.model.moves
-            require(
-                label in (moves[earlier[-1]] if kind == "a" else moves), f"{label} is misplaced"
-            )
-            return {label: ONE} if kind == "S" else label
-        if kind in "no":
-            return whole(self.value(node), 0 if kind == "n" else -1)
-        if kind == "x":
-            return self.number(node)
-        spend(len(self.scope.model.moves) // 8)
-        return of_kind(Policy | Plan if kind == "b" else Policy, self.value(node), "a policy")
+        if "d" in kinds:
+            under = self.discount(node.keywords[0].value) if node.keywords else None
+            arguments.append(under or self.world.discount())
+        for kind, argument in zip(wanted, node.args, strict=False):
+            if kind == "p":
+                arguments.append(of_kind(Policy, self.value(argument)))
+                continue
+            label = self._label(argument)
+            require(label in (model.moves[arguments[-1]] if kind == "a" else model.moves), fault)
+            arguments.append({label: ONE} if kind == "S" else label)
+        return function(model, *arguments, *[model.start] * (len(kinds) - len(arguments)))
 
     def discount(self, node: ast.expr) -> Discount:
         match node:
             case ast.Name(id="undiscounted"):
-                return geometric(ONE, ONE)
-            case ast.Call(func=ast.Name(id="exponential"), args=[gamma], keywords=[]):
-                return exponential(self.number(gamma))
-            case ast.Call(func=ast.Name(id="hyperbolic"), args=[k], keywords=[]):
-                return hyperbolic(self.number(k))
-            case ast.Call(func=ast.Name(id="quasi_hyperbolic"), args=[beta, delta], keywords=[]):
-                return geometric(self.number(beta), self.number(delta))
-            case ast.Call(func=ast.Name(id="phi" | "φ"), args=[ast.Name(id="t")], keywords=[]):
-                return self.scope.unknown_phi()
-            case ast.List():
-                return listed_discount(list(map(self.number, node.elts)))
-            case ast.BinOp(op=ast.Pow(), left=base, right=ast.Name(id="t")):
-                is_fixed = "t" not in names_in(base)
-                if is_fixed and sign(rate := self.number(base)) >= 0 >= compare(rate, ONE):
-                    return geometric(ONE, rate)
-        require("t" in names_in(node), "a discount is neither a named one nor a formula in t")
-        return self._formula(node)
-
-    def _formula(self, node: ast.expr) -> Discount:
-        @cache
-        def weight(delay: int) -> Real:
-            return _weight(self.binding("t", Fraction(delay)).number(node))
-
-        # The name must tell this discount from all others, so it holds its variables' values.
-        used = sorted(names_in(node) & self.bound.keys() - {"t"})
-        if not all(isinstance(self.bound[name], Real) for name in used):
-            raise Uncertified("a formula for the discount may use only variables that are numbers")
-        name = ", ".join([ast.unparse(node), *(f"{x} = {text(self.bound[x])}" for x in used)])
-        try:
-            delays = Cell("t", ZERO, INF)
-            phi = self.binding("t", Ratio(X, (ONE,), delays)).number(node)
-            if not (isinstance(phi, Ratio) and phi.point is delays):
-                return Discount(name, weight, falls=isinstance(phi, Fraction) and phi >= 0)
-            if phi.top == phi.bottom[:1] and len(phi.bottom) == 2 and weight(0) == 1:
-                return hyperbolic(phi.bottom[1] / phi.top[0])
-            return Discount(
-                name, weight, falls=sign(phi) > 0 > delays.sign(slope(phi.top, phi.bottom))
-            )
-        except (Uncertified, Rejected):
-            return Discount(name, weight, falls=False)
-
-
-def _weight(value: Real) -> Real:
-    require(sign(value) >= 0 and not isinstance(value, Infinity), "a weight is out of range")
-    return value
-
-
-def listed_discount(weights: list[Real]) -> Discount:
-    padded = [*map(_weight, weights), ZERO]
-    return Discount(
-        f"[{', '.join(map(text, weights))}]",
-        lambda delay: padded[min(delay, len(weights))],
-        falls=all(compare(a, b) >= 0 for a, b in pairwise(padded[1:])),
-        length=len(weights),
-    )
+                return Discount()
+            case ast.Call(func=ast.Name(id="exponential"), args=[x], keywords=[]):
+                require(0 <= (gamma := self.rational(x)) < 1, "gamma must lie in [0, 1)")
+                return Discount(delta=gamma)
+            case ast.Call(func=ast.Name(id="hyperbolic"), args=[x], keywords=[]):
+                require((k := self.rational(x)) >= 0, "k must not be negative")
+                return Discount(k=k)
+            case ast.Call(func=ast.Name(id="quasi_hyperbolic"), args=[x, y], keywords=[]):
+                beta, delta = self.rational(x), self.rational(y)
+                require(0 <= beta <= 1 and 0 <= delta <= 1, "beta and delta must lie in [0, 1]")
+                return Discount(beta, delta) if beta else Discount(delta=ZERO)
+        raise Uncertified("only the named discounts are certified")

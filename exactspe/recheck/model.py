@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 from .outcomes import Uncertified, require, spend
-from .polynomials import ONE, dot, paid, poly, rational
-from .reals import Real, root, text
+from .polynomials import ONE, dot, paid, rational, text
 
 T = TypeVar("T")
 Row = dict[str, Fraction]
+Reader = Callable[[str], Fraction]
 Allowed = dict[str, list[str]]
 
 
@@ -26,12 +25,11 @@ class Move(NamedTuple):
 
 
 class Policy(dict[str, Row]):
-    """For each state, the positive chances of its actions."""
+    """For each state, the positive chances of its actions. It is never changed."""
 
-    @cached_property
-    def name(self) -> str:
-        shares = {s: {a: text(x) for a, x in row.items()} for s, row in self.items()}
-        return json.dumps(shares, sort_keys=True)
+    def __hash__(self) -> int:  # type: ignore[override]
+        spend(len(self))
+        return hash(tuple(frozenset(row) for row in self.values()))
 
 
 class Evidence:
@@ -46,14 +44,9 @@ class Evidence:
 
 
 class Model:
-    def __init__(
-        self,
-        written: dict[str, Any],
-        number: Callable[[str], Fraction],
-        evidence: Evidence,
-        given: dict[str, str],
-    ) -> None:
-        """`given` holds the parameters to which `for` has given other values."""
+    """`given` holds the parameters to which `for` has given other values."""
+
+    def __init__(self, written: Any, number: Reader, evidence: Evidence, given: Any) -> None:
         self.evidence, self.given, self._number = evidence, given, number
         self.moves: dict[str, dict[str, Move]] = {state: {} for state in written["states"]}
         self.start = self.distribution(written["start"], self.moves, "the start")
@@ -90,15 +83,6 @@ class Model:
             policy[state] = {} if choice is None else self.distribution(choice, offered, about)
         return policy
 
-    def table(self, policy: Policy) -> dict[str, Any]:
-        """The policy as it is written: at the states with a choice."""
-        spend(len(policy))
-        return {
-            state: next(iter(row)) if len(row) == 1 else {a: text(x) for a, x in row.items()}
-            for state, row in policy.items()
-            if len(self.moves[state]) > 1
-        }
-
     def pure_policies(self, allowed: Allowed) -> Iterator[Policy]:
         for rows in product(*([{a: ONE} for a in on] or [{}] for on in allowed.values())):
             spend(5 + 2 * len(rows))
@@ -114,38 +98,27 @@ class Model:
         result: T = self._memory[key]
         return result
 
-    def find(self, kind: str, **subjects: Any) -> Any:
-        """The certificate's answer, or None. Its caller verifies it."""
-        question = {"kind": kind, **({"given": self.given} if self.given else {})}
-        for name, subject in subjects.items():
-            question[name] = self.table(subject) if isinstance(subject, Policy) else named(subject)
-        return self.evidence.find(question, {"model": self, **subjects})
-
     def ask(self, kind: str, **subjects: Any) -> Any:
-        if (answer := self.find(kind, **subjects)) is None:
-            raise Uncertified(f"evidence of the kind `{kind}` is missing")
+        """The certificate's answer. Its caller verifies it."""
+        question = {"kind": kind, "given": self.given} if self.given else {"kind": kind}
+        written = {name: self._written(subject) for name, subject in subjects.items()}
+        answer = self.evidence.find(question | written, {"model": self, **subjects})
+        if answer is None:
+            raise Uncertified(f"there is no evidence of the kind `{kind}`")
         return answer
+
+    def _written(self, subject: Any) -> Any:
+        if isinstance(subject, Policy):
+            subject = {s: row for s, row in subject.items() if len(self.moves[s]) > 1}
+        if isinstance(subject, dict):
+            return {name: self._written(part) for name, part in subject.items()}
+        return list(map(text, subject)) if isinstance(subject, tuple) else text(subject)
 
     def vector(self, written: dict[str, str], states: Iterable[str] | None = None) -> Row:
         """Numbers for exactly these states, or else for any states."""
         fits = set(written) <= set(self.moves) if states is None else set(written) == set(states)
         require(fits, "the evidence does not give a number for just the right states")
         return {state: rational(number) for state, number in written.items()}
-
-
-def named(subject: Any) -> Any:
-    if isinstance(subject, dict):
-        return {name: named(part) for name, part in subject.items()}
-    if isinstance(subject, Real | tuple):
-        return text(subject)
-    return getattr(subject, "name", subject)
-
-
-def algebraic(written: str | dict[str, Any]) -> Real:
-    if isinstance(written, str):
-        return rational(written)
-    f = poly(map(rational, written["polynomial"]))
-    return root(f, rational(written["low"]), rational(written["high"]))
 
 
 def mass(row: Row) -> Fraction:
@@ -164,10 +137,9 @@ def mixed(parts: Iterable[tuple[Fraction, Row]]) -> Row:
     return result
 
 
-def reach(edges: Mapping[str, Iterable[str]], sources: Iterable[str]) -> list[str]:
+def reach(edges: Mapping[str, Iterable[str]], sources: Collection[str]) -> list[str]:
     """The sources and all that they lead to, nearest first."""
-    order = list(dict.fromkeys(sources))
-    seen = set(order)
+    order, seen = list(sources), set(sources)
     for state in order:
         for target in edges.get(state, ()):
             spend(1)
@@ -177,7 +149,7 @@ def reach(edges: Mapping[str, Iterable[str]], sources: Iterable[str]) -> list[st
     return order
 
 
-def leading_to(edges: Mapping[str, Iterable[str]], targets: Iterable[str]) -> set[str]:
+def leading_to(edges: Mapping[str, Iterable[str]], targets: Collection[str]) -> set[str]:
     backward: dict[str, list[str]] = {}
     for state, successors in edges.items():
         for successor in successors:
@@ -195,8 +167,11 @@ def leading_to_cycles(edges: Mapping[str, Iterable[str]]) -> set[str]:
 
 
 def require_bound(bound: Row, moves: Iterable[tuple[str, Move]], rate: Fraction = ONE) -> None:
-    """That bound(s) >= reward + rate * E[bound(next)], for each move from a state with a bound."""
+    """That bound(s) >= reward + rate * E[bound(next)] for each move, and bound >= 0 if rate is 1.
+
+    The rewards then telescope, and what is left over at the end cannot add to them.
+    """
+    require(rate < 1 or all(x >= 0 for x in bound.values()), "a bound is negative")
     for state, (reward, to) in moves:
-        if state in bound:
-            holds = set(to) <= bound.keys() and bound[state] >= reward + rate * expected(to, bound)
-            require(holds, f"a bound on the rewards fails at state {state}")
+        holds = set(to) <= bound.keys() and bound[state] >= reward + rate * expected(to, bound)
+        require(holds, f"a bound on the rewards fails at state {state}")

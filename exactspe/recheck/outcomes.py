@@ -5,13 +5,6 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-MAX_WORK = 4
-"""Millions of steps for each claim. A step is about one operation on small rationals."""
-
-
-class Unreadable(Exception):
-    """The file is not a certificate."""
-
 
 class Rejected(Exception):
     """Something in the certificate is false, or has no meaning."""
@@ -25,10 +18,6 @@ class Uncertified(Exception):
     """The evidence shows neither that this is true nor that it is false."""
 
 
-class OverLimit(Uncertified):
-    """The limit on work was reached."""
-
-
 class Work:
     left = float("inf")
 
@@ -36,7 +25,7 @@ class Work:
 def spend(steps: int) -> None:
     Work.left -= min(steps, 10**30)
     if not Work.left >= 0:
-        raise OverLimit("the work limit was reached; raise it with --max-work")
+        raise Uncertified("the work limit was reached; raise it with --max-work")
 
 
 def require(condition: object, fault: str) -> None:
@@ -52,8 +41,6 @@ def every(items: Iterable[T], test: Callable[[T], bool]) -> bool:
         try:
             if not test(item):
                 return False
-        except OverLimit:
-            raise
         except Uncertified as reason:
             doubt = doubt or reason
     if doubt:

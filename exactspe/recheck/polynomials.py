@@ -4,19 +4,14 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from .outcomes import require, spend
 
 Poly = tuple[Fraction, ...]
 
 ZERO, ONE = Fraction(0), Fraction(1)
-X: Poly = (ZERO, ONE)
 DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-
-
-def size(x: Fraction) -> int:
-    return x.numerator.bit_length() + x.denominator.bit_length()
 
 
 def spend_on(bits: int) -> None:
@@ -24,7 +19,7 @@ def spend_on(bits: int) -> None:
 
 
 def paid(x: Fraction) -> Fraction:
-    spend_on(size(x))
+    spend_on(x.numerator.bit_length() + x.denominator.bit_length())
     return x
 
 
@@ -41,7 +36,7 @@ def rational(text: str) -> Fraction:
     return decimal(top) / decimal(bottom or "1")
 
 
-def rational_text(x: Fraction) -> str:
+def text(x: Fraction) -> str:
     return f"{Decimal(paid(x).numerator)}/{Decimal(x.denominator)}".removesuffix("/1")
 
 
@@ -61,6 +56,10 @@ def poly(coefficients: Iterable[Fraction]) -> Poly:
     while listed and not listed[-1]:
         listed.pop()
     return tuple(listed)
+
+
+def read(coefficients: list[str]) -> Poly:
+    return poly(map(rational, coefficients))
 
 
 def plus(f: Poly, g: Poly, factor: Fraction = ONE) -> Poly:
@@ -98,11 +97,6 @@ def derivative(f: Poly) -> Poly:
     return poly(power * coefficient for power, coefficient in enumerate(f))[1:]
 
 
-def slope(top: Poly, bottom: Poly) -> Poly:
-    """The derivative of top/bottom, times the square of the bottom."""
-    return plus(times(derivative(top), bottom), times(top, derivative(bottom)), -ONE)
-
-
 def at(f: Poly, x: Fraction) -> Fraction:
     result = ZERO
     for coefficient in reversed(f):
@@ -117,8 +111,30 @@ def composed(f: Poly, g: Poly) -> Poly:
     return result
 
 
-def may_vanish(f: Poly, low: Fraction, high: Fraction) -> bool:
-    """False only if f has no root strictly between the ends, by Descartes' rule of signs."""
-    on_unit = composed(f, (low, high - low))
-    signs = set(map(signum, composed(on_unit[::-1], (ONE, ONE)))) - {0}
-    return len(signs) != 1
+def with_each_root_once(f: Poly, *, odd: bool = False) -> Poly:
+    """A polynomial with simple roots: those of f, or those at which f changes sign."""
+    repeated = remainders(f, derivative(f))[-1]  # Each root of f, with an order less by one.
+    once = divided(f, repeated)[0]
+    return (
+        divided(once, with_each_root_once(repeated, odd=True))[0] if odd and repeated[1:] else once
+    )
+
+
+def count_roots(f: Poly, low: Fraction, high: Fraction, *, odd: bool = False) -> int:
+    """The distinct roots strictly between the ends, by Descartes' rule or else Sturm's theorem."""
+    on_positives = composed(composed(f, (low, high - low))[::-1], (ONE, ONE))
+    if low >= high or not _sign_changes(on_positives):
+        return 0
+    f = with_each_root_once(f, odd=odd)
+    sequence = remainders(f, derivative(f))
+    before, after = (_sign_changes(at(g, x) for g in sequence) for x in (low, high))
+    return before - after - (not at(f, high))
+
+
+def _sign_changes(values: Iterable[Fraction]) -> int:
+    return sum(a != b for a, b in pairwise(x > 0 for x in values if x))
+
+
+def near_one(f: Poly) -> tuple[int, int]:
+    """The order of the root at 1 of a polynomial that is not 0, and its sign just below 1."""
+    return next((n, signum(c)) for n, c in enumerate(composed(f, (ONE, -ONE))) if c)

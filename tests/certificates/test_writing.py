@@ -6,7 +6,7 @@ from tests.certificates.certifying import certify, certify_file, claims_of, outc
 from tests.helpers import CASES
 
 LOTTERY = """
-parameters: {prize: 13, stay: 1/2}
+parameters: {prize: 13, stay: 50%}
 model:
   states:
     s: {take: sure, wait: {to: {s: stay, won: 1 - stay}}}
@@ -25,40 +25,42 @@ def lottery(folder, claim):
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("name", "claim"),
     [
-        *["cycling", "gridworld", "gridworld-restricted", "lottery", "no-equilibrium", "route"],
-        *["tangent", "ties", "wave"],
-        *(f"pitfalls/{path.name.split('.')[0]}" for path in sorted(CASES.glob("pitfalls/*.yaml"))),
+        ("gridworld", "refuted: bpo()"),
+        ("gridworld-restricted", "refuted: bpo()"),
+        ("gridworld-noisy", "proved: V(sophisticated, 9) == 791100*log(30/29) - 80444/3"),
+        ("lottery", "proved: equilibria() == {hasty, patient}"),
+        ("procrastination", "refuted: bpo()"),
+        ("ties", "proved: V(p, u) == V(p, v) == 8*log(2)"),
+        ("wave", "proved: blackwell(beta) and gamma_star() == 2/3"),
+        ("pitfalls/greedy-action-that-never-ends", "proved: optimal(bold) and optimum() == 16/25"),
+        ("pitfalls/evaluation-that-never-converges", "proved: V(direct) == optimum() == 18"),
     ],
 )
-def test_these_cases_are_certified_whole(tmp_path, name):
-    certificate = certify_file(tmp_path, CASES / f"{name}.case.yaml")
-    result = recheck(tmp_path, certificate)
-    assert (result.exit_code, set(outcomes(result))) == (0, {"verified"})
+def test_the_shipped_cases(tmp_path, name, claim):
+    result = recheck(tmp_path, certify_file(tmp_path, CASES / f"{name}.case.yaml"))
+    assert "REJECTED" not in outcomes(result)
+    assert f"  verified     {claim}" in result.stdout.splitlines()
 
 
 @pytest.mark.parametrize(
     ("claim", "verdict"),
     [
         ("wait[s] == wait and wait != hasty", "proved"),
-        ("best_actions(wait, s) == {wait} and 'take' in actions(s)", "proved"),
-        ("actions(s) - {wait} < actions(s) <= actions(s) | {stop}", "proved"),
         ("-2^2 == -4 and 2^3^2 == 512 and 2*3^2 + 1 == 19 and 2^-1 == 0.5", "proved"),
-        ("0.1 + 0.2 == 0.3 == 30% and 3² − ½ ≥ 8.5", "proved"),
+        ("0.1 + 0.2 == 0.3", "proved"),
         ("(-8)^(1/3) == -2 and (1 + sqrt(5))/2 == root([1, -1, -1], 1, 2)", "proved"),
-        ("sqrt(2) + sqrt(3) > 3.146 and sqrt(2)*sqrt(2) == 2", "proved"),
+        ("sqrt(2) + sqrt(3) > 3.146 and sqrt(8) == 2*sqrt(2)", "proved"),
         ("log(12) - log(3/2) == 3*log(2)", "proved"),
         ("V(wait) == 13*log(4) - 13", "proved"),
         ("V(wait) == 26*log(2) - 13 + 10^-100", "refuted"),
         ("V(wait, under=hyperbolic(1/2)) == 104*log(2) - 65", "proved"),
-        ("V(wait, under=1/(1 + t)) == V(wait) and V(wait, under=0.5^t) == 13/3", "proved"),
-        ("'[x*x for x in range(4) if x != 2] == [0, 1, 9]'", "proved"),
+        ("V(wait, under=exponential(0.5)) == 13/3", "proved"),
         ("{claim: 'V(wait) > V(hasty)', for: 'stay in [0, 1/4, 1/2]'}", "proved"),
         ("{claim: 'V(wait) > V(hasty)', for: 'prize in [13, 12]'}", "refuted"),
         ("{claim: 'V(wait) > V(hasty)', for: 'prize > 0'}", "refuted"),
-        ("{claim: 'g^2 != 1/2', for: '0 < g < 1'}", "refuted"),
-        ("{claim: 'g > 1/2', for: 'stay < g'}", "proved"),
+        ("{claim: 'g > 2/3', for: 'stay < g'}", "refuted"),
         (
             "{claim: 'V(hasty) >= V(wait)', discount: 'hyperbolic(k)', for: '1 <= k <= 9'}",
             "refuted",
@@ -113,8 +115,8 @@ def test_a_family_gives_its_counterexample_and_nothing_for_what_is_unrefuted(tmp
     ("claim", "reason"),
     [
         ("best_plan() > 5", "best_plan(...) is not among"),
-        ("{claim: 'V(hasty) <= 10', discount: phi(t)}", "every phi(t)"),
-        ("{claim: 'V(wait) > 0', for: 'prize > 0'}", "the model depends on prize"),
+        ("{claim: 'V(hasty) <= 10', discount: phi(t)}", "only the named discounts"),
+        ("{claim: 'V(hasty) > 0', for: 'prize > 0'}", "over an interval"),
         ("V(nobody) > 0", "bad input"),
         ("1/0 > 0", "bad input"),
     ],

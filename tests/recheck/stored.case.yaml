@@ -28,12 +28,9 @@ claims:
   - {claim: bpo(), expect: refuted}
   - {claim: optimal(long), discount: undiscounted}
   - {claim: optimum() == 2187/100, discount: exponential(9/10)}
-  - blackwell(long) and gamma_star() == sqrt(11/30) == gamma_strict()
-  - hitting_time(s, won) == 2
+  - blackwell(long) and gamma_star() == sqrt(11/30)
   - {claim: V(wait) > V(hasty), for: "prize in [13, 14]"}
-  - {claim: V(long) > V(hasty), discount: exponential(g), for: sqrt(1/3) < g < 1}
-  - {claim: V(long) != V(hasty), discount: exponential(g), for: 0 < g < 1, expect: refuted}
-  - {claim: V(long) >= V(hasty), discount: phi(t), expect: refuted}
   - {claim: V(hasty) > 5, assume: prize < 10}
-  - {claim: optimum(fork) == 11, discount: 1/(1 + t)^n, for: "n in [2]"}
-  - {claim: optimum(fork) == 30*g^2, discount: exponential(g), for: gamma_star() <= g < 1}
+  - {claim: V(long) < V(hasty), discount: exponential(g), for: 0 < g < 1, expect: refuted}
+  - diameter() == inf
+  - {claim: optimum() == 15, discount: "quasi_hyperbolic(1/2, 1)"}

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactspe.recheck.functions import FUNCTIONS
+from exactspe.recheck.language import FUNCTIONS
 from tests.certificates.certifying import outcomes, recheck
 from tests.helpers import run
 from tests.recheck.test_mutations import CASE, changed
@@ -18,13 +18,13 @@ TEXT = STORED.read_text(encoding="utf-8")
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "not valid JSON"),
-        (b"\xff\xfe\xfd", "not valid JSON"),
-        (TEXT[:-100].encode(), "not valid JSON"),
-        (b"[" * 200_000, "nested too deeply"),
+        (b"", "cannot read it"),
+        (b"\xff\xfe\xfd", "cannot read it"),
+        (TEXT[:-100].encode(), "cannot read it"),
+        (b"[" * 200_000, "recursion"),
         (b'{"exactspe_certificate": ' + b"9" * 5000 + b"}", "limit of 18 digits"),
-        (b'{"format": 1, "cases": []}', "not a certificate"),
-        (b'{"exactspe_certificate": 2, "cases": []}', "version is not 1"),
+        (b'{"format": 1, "cases": []}', "does not declare version 1"),
+        (b'{"exactspe_certificate": 2, "cases": []}', "does not declare version 1"),
         (b'{"exactspe_certificate": true, "cases": []}', "wrong type"),
         (b'{"exactspe_certificate": 1}', "has no `cases`"),
         (b'{"exactspe_certificate": 1, "cases": [], "cases": []}', "`cases` is repeated"),
@@ -64,12 +64,7 @@ def with_claim(folder, text, **fields):
         "1e999999999999999999999999 > 0",
         "2^(1/10^9) > 1",
         "len(range(10^30)) > 0",
-        "len(stream(hasty, s, 10^30)) > 0",
-        "V(then(hasty, 10^30, long)) > 0",
-        "len(layer(10^30)) == 0",
-        "laurent(long, s, 10^30) == 0",
-        "phi(10^30, under=exponential(1/3)) > 0",
-        "all(x + y + z >= 0 for x in range(999) for y in range(999) for z in range(999))",
+        "all(all(x + y >= 0 for x in range(999)) for y in range(999))",
         "+".join(["1"] * 20_000) + " > 0",
     ],
     ids=lambda text: text[:30],
@@ -110,7 +105,7 @@ def test_any_value_anywhere_gives_an_exit_code(tmp_path_factory, path, value):
     assert (result.exit_code == 2) == result.stderr.startswith("error: ")
 
 
-BUILTINS = ("all", "any", "min", "max", "sum", "len", "range", "root", "log", "sqrt", "abs")
+BUILTINS = ("all", "any", "len", "range", "root", "log", "sqrt")
 
 
 def calls(inner):
@@ -121,7 +116,7 @@ def calls(inner):
         st.builds("{}({})".format, st.sampled_from(names), arguments),
         st.builds("({} {} {})".format, inner, operators, inner),
         st.builds("{}[{}]".format, inner, inner),
-        st.builds("[{} for x in {}]".format, inner, inner),
+        st.builds("all({} for x in {})".format, inner, inner),
         st.builds("V(long, under={})".format, inner),
         arguments.map("[{}]".format),
         arguments.map("{{{}}}".format),

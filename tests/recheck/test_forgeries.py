@@ -11,7 +11,7 @@ SOONER = {
     "u": {"take": {"reward": "4"}},
 }
 IDLE = {"s": {"idle": {"to": "s"}, "leave": {"reward": "-1"}}}
-HYPERBOLIC, TOTAL = "hyperbolic(1)", "quasi_hyperbolic(1, 1)"
+HYPERBOLIC = "hyperbolic(1)"
 START = {"s": "1"}
 
 
@@ -59,23 +59,16 @@ def test_a_tail_bound_needs_its_premises(tmp_path, bound, fault):
     assert_rejected(forged(tmp_path, COIN, HYPERBOLIC, "V(p) < 2", tail), fault)
 
 
-def test_a_tail_is_not_bounded_under_a_discount_that_rises(tmp_path):
-    tail = {"kind": "tail", "policy": {}}, {"s": "2", "end": "0"}
-    assert forged(tmp_path, COIN, "1/(1 + t)^2", "V(p) < 3", tail).exit_code == 0
-    late = "1 if t < 5000 else 10^9000"
-    assert forged(tmp_path, COIN, late, "V(p) < 3", tail).exit_code == 3
-
-
 def test_an_antiderivative_is_differentiated(tmp_path):
     def with_logs(claim, *logs):
         series = {"numerators": {"s": ["1"], "end": []}, "denominator": ["1", "-1/2"]}
-        question = {"kind": "integral", "numerator": "[0, 1]", "denominator": "[1, -1/2]", "k": "1"}
+        question = {"kind": "integral", "denominator": ["1", "-1/2"], "k": "1"}
         evidence = [
             ({"kind": "tail", "policy": {}}, {"s": "2", "end": "0"}),
             ({"kind": "series", "policy": {}}, series),
             (
-                {**question, "numerator": "[1]"},
-                {"numerator": [], "denominator": ["1"], "logs": logs},
+                {**question, "numerator": ["0", "1/2"]},
+                {"numerator": ["0", "-1"], "denominator": ["1"], "logs": logs},
             ),
         ]
         return forged(tmp_path, COIN, HYPERBOLIC, claim, *evidence)
@@ -101,34 +94,33 @@ def test_an_antiderivative_is_differentiated(tmp_path):
     ],
 )
 def test_a_worse_policy_is_not_shown_best(tmp_path, tree, bound, fault):
-    about = {"discount": HYPERBOLIC, "start": START}
+    about = {"discount": ["1", "1", "1"], "start": START}
     evidence = [({"kind": "best", **about}, {"s": "now"}), ({"kind": "rivals", **about}, tree)]
-    potential = {"kind": "potential", "discount": HYPERBOLIC, "direction": 1}
-    evidence += [] if bound is None else [(potential, {"bound": bound})]
+    potential = {"kind": "potential", "discount": ["1", "1", "1"]}
+    evidence += [] if bound is None else [(potential, bound)]
     assert_rejected(forged(tmp_path, SOONER, HYPERBOLIC, "optimum() == 1", *evidence), fault)
 
 
-@pytest.mark.parametrize("visits", ["0", "1000"])
-def test_bellmans_equation_alone_does_not_give_an_undiscounted_optimum(tmp_path, visits):
-    about = {"discount": TOTAL, "start": START}
+def test_bellmans_equation_alone_does_not_give_an_undiscounted_optimum(tmp_path):
+    about = {"discount": ["1", "1", "0"], "start": START}
     result = forged(
         tmp_path,
         IDLE,
         "undiscounted",
         "optimum() == -1",
         ({"kind": "best", **about}, {"s": "leave"}),
-        ({"kind": "values", "policy": {"s": "leave"}, "gamma": "1"}, {"s": "-1"}),
+        ({"kind": "values", "policy": {"s": {"leave": "1"}}, "gamma": "1"}, {"s": "-1"}),
         ({"kind": "rivals", **about}, 1),
         (
-            {"kind": "potential", "discount": TOTAL, "direction": 1},
-            {"bound": {"s": "-1"}, "visits": {"s": visits}},
+            {"kind": "potential", "discount": ["1", "1", "0"]},
+            {"s": "-1"},
         ),
     )
-    assert_rejected(result, "a bound on the rewards fails")
+    assert_rejected(result, "a bound is negative")
 
 
 def test_a_violation_needs_a_policy_that_is_best_from_the_start(tmp_path):
-    about = {"discount": HYPERBOLIC, "start": START}
+    about = {"discount": ["1", "1", "1"], "start": START}
     result = forged(
         tmp_path,
         SOONER,
@@ -142,7 +134,12 @@ def test_a_violation_needs_a_policy_that_is_best_from_the_start(tmp_path):
 
 @pytest.mark.parametrize(
     ("threshold", "fault"),
-    [("1/4", None), ("1/5", "a root above"), ("0", "a root above"), ("1/3", "no advantage")],
+    [
+        ("1/4", None),
+        ("1/5", "crosses too near 1"),
+        ("0", "crosses too near 1"),
+        ("1/3", "no action crosses"),
+    ],
 )
 def test_a_threshold_is_the_last_crossing(tmp_path, threshold, fault):
     series = {"numerators": {"s": ["0", "4"], "u": ["4"]}, "denominator": ["1"]}
@@ -152,7 +149,7 @@ def test_a_threshold_is_the_last_crossing(tmp_path, threshold, fault):
         HYPERBOLIC,
         f"gamma_star() == {threshold}",
         ({"kind": "blackwell"}, {"s": "wait"}),
-        ({"kind": "series", "policy": {"s": "wait"}}, series),
+        ({"kind": "series", "policy": {"s": {"wait": "1"}}}, series),
         ({"kind": "gamma_star"}, threshold),
     )
     assert result.exit_code == bool(fault)
@@ -163,27 +160,39 @@ def test_a_worse_policy_is_not_shown_blackwell_optimal(tmp_path):
     series = {"numerators": {"s": ["1"], "u": ["4"]}, "denominator": ["1"]}
     evidence = (
         ({"kind": "blackwell"}, {"s": "now"}),
-        ({"kind": "series", "policy": {"s": "now"}}, series),
+        ({"kind": "series", "policy": {"s": {"now": "1"}}}, series),
     )
     assert_rejected(forged(tmp_path, SOONER, HYPERBOLIC, "blackwell(p)", *evidence), "near 1")
 
 
+@pytest.mark.parametrize(("time", "code"), [("2", 0), ("1", 1), ("4", 1)])
+def test_a_diameter_takes_the_quickest_way(tmp_path, time, code):
+    states = {
+        "s": {"slow": {"to": {"s": "3/4", "u": "1/4"}}, "fast": {"to": {"s": "1/2", "u": "1/2"}}},
+        "u": {"quit": {}, "back": {"to": "s"}},
+    }
+    evidence = (
+        ({"kind": "hitting", "target": {"s": "1"}}, {"s": "0", "u": "1"}),
+        ({"kind": "hitting", "target": {"u": "1"}}, {"s": time, "u": "0"}),
+    )
+    result = forged(tmp_path, states, HYPERBOLIC, f"diameter() == {time}", *evidence)
+    assert result.exit_code == code
+
+
 @pytest.mark.parametrize(
-    ("claim", "interval", "cuts", "verdict", "code"),
+    ("claim", "interval", "point", "verdict", "code"),
     [
-        ("(3*x - 1)^2 > 0", "0 < x < 1", [], "proved", 3),
-        ("(3*x - 1)^2 > 0", "0 < x < 1", ["1/2"], "proved", 3),
-        ("(3*x - 1)^2 > 0", "0 < x < 1", ["1/3"], "proved", 1),
-        ("(3*x - 1)^2 > 0", "0 < x < 1", ["1/3"], "refuted", 0),
-        ("x < 1", "0 < x < 1", ["1", "2"], "refuted", 1),
-        ("x < 1", "1 >= x > 0", [], "refuted", 0),
-        ("x < 1", "1 > x >= 0", [], "proved", 0),
-        ("x < 10^9", "0 < x", [], "proved", 3),
-        ("x^3 < 1", "x < 1", [], "proved", 0),
+        ("3*x != 1", "0 < x < 1", "1/2", "proved", 3),
+        ("3*x != 1", "0 < x < 1", "1/2", "refuted", 3),
+        ("3*x != 1", "0 < x < 1", "1/3", "proved", 1),
+        ("3*x != 1", "0 < x < 1", "1/3", "refuted", 0),
+        ("x < 1", "0 < x < 1", "1", "refuted", 1),
+        ("x < 1", "1 >= x > 0", "1", "refuted", 0),
+        ("x < 1", "x < 1", "2", "refuted", 1),
     ],
 )
-def test_a_range_is_not_sampled(tmp_path, claim, interval, cuts, verdict, code):
-    written = {"claim": claim, "for": [interval], "cuts": {"x": cuts}, "verdict": verdict}
+def test_an_interval_is_only_refuted_inside_it(tmp_path, claim, interval, point, verdict, code):
+    written = {"claim": claim, "for": [interval], "at": {"x": point}, "verdict": verdict}
     assert forged(tmp_path, LOOP, HYPERBOLIC, written).exit_code == code
 
 

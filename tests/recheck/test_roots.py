@@ -6,7 +6,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactspe.recheck import reals
+from exactspe.recheck import polynomials, reals
 
 X = sympy.Symbol("x")
 factors = st.lists(st.integers(-3, 3), min_size=2, max_size=3).filter(lambda f: f[0])
@@ -24,12 +24,13 @@ def plain(f):
 def test_roots_are_counted_strictly_between_the_ends(f, interval):
     low, high = map(sympy.Rational, interval)
     orders = [order for x, order in f.real_roots(multiple=False) if low < x < high]
-    assert reals.count_roots(plain(f), *interval) == len(orders)
-    assert reals.count_roots(plain(f), *interval, odd=True) == sum(n % 2 for n in orders)
+    assert polynomials.count_roots(plain(f), *interval) == len(orders)
+    assert polynomials.count_roots(plain(f), *interval, odd=True) == sum(n % 2 for n in orders)
 
 
-@given(products, st.sampled_from([2, 3, 4]))
-def test_the_sign_at_a_square_root(f, square):
-    x = reals.power(Fraction(square), Fraction(1, 2))
-    expected = sympy.sign(sympy.expand(f.as_expr().subs(X, sympy.sqrt(square))))
-    assert reals.sign(reals.value_at(plain(f), x)) == expected
+@given(st.integers(1, 9), st.integers(1, 9), st.integers(-3, 3), st.integers(-2, 2))
+def test_square_roots_are_compared(a, b, factor, offset):
+    x, y = (reals.power(Fraction(n), Fraction(1, 2)) for n in (a * factor**2, a + b // 7))
+    moved = reals.add(reals.multiply(Fraction(factor), y), Fraction(offset // 2))
+    difference = sympy.sqrt(a * factor**2) - factor * sympy.sqrt(a + b // 7) - offset // 2
+    assert reals.compare(x, moved) == sympy.sign(difference)

@@ -16,7 +16,7 @@ STORED = Path(__file__).with_name("version-1.json")
 
 def test_the_stored_certificate_is_verified():
     result = run("recheck", STORED)
-    assert (result.exit_code, outcomes(result)) == (0, ["verified"] * 19)
+    assert (result.exit_code, outcomes(result)) == (0, ["verified"] * 16)
 
 
 def test_a_copy_runs_under_a_bare_python(tmp_path):
@@ -30,8 +30,8 @@ def test_a_copy_runs_under_a_bare_python(tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     verified, rejected, missing = alone(STORED), alone("false.json"), alone("missing.json")
-    assert (verified.returncode, verified.stdout.splitlines()[-1]) == (0, "19 verified")
-    assert (rejected.returncode, rejected.stdout.splitlines()[-1]) == (1, "18 verified, 1 rejected")
+    assert (verified.returncode, verified.stdout.splitlines()[-1]) == (0, "16 verified")
+    assert (rejected.returncode, rejected.stdout.splitlines()[-1]) == (1, "15 verified, 1 rejected")
     assert missing.returncode == 2
     assert missing.stderr.startswith("error: missing.json: cannot read it")
 
