@@ -18,7 +18,7 @@ def agree(ours: Outcome, other: Outcome) -> bool:
     checks = []
     if None not in (ours.exact, other.exact):
         checks.append(ours.exact == other.exact)
-    if None not in (ours.first_value, other.first_value):
+    if ours.first_value is not None and other.first_value is not None:
         checks.append(math.isclose(ours.first_value, other.first_value, rel_tol=1e-9))
     return bool(checks) and all(checks)
 

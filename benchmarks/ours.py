@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_poly
 
 import exactspe.values.contraction
 import exactspe.values.deviations  # noqa: F401
-from benchmarks.timing import GAMMA, Outcome, Stopwatch, digest
+from benchmarks.timing import GAMMA, Outcome, Stopwatch, digest, fraction
 from exactspe.budget import limited
 from exactspe.checkers.context import Context
 from exactspe.checkers.equilibrium import equilibria, spe
@@ -34,12 +34,12 @@ def optimum(model: Model, watch: Stopwatch) -> Outcome:
     """An optimal policy, and every state's value as a numerator over one denominator."""
     with limited(), watch:
         values = discounted_values(chain_of(model, discounted_optimal(model, GAMMA).policy), GAMMA)
-        bits = sum(top.p.bit_length() for top in values.tops)
+        bits = sum(fraction(top).p.bit_length() for top in values.tops)
     reducing = Stopwatch()
     with reducing:
         exact = digest(top / values.bottom for top in values.tops)
     note = f"numerators {bits / 2**23:.3g} MiB; reduced and hashed in {reducing.seconds:.2g} s"
-    return Outcome(exact, float(values[0]), note)
+    return Outcome(exact, float(fraction(values[0])), note)
 
 
 def middle_optimum(model: Model, watch: Stopwatch) -> Outcome:
@@ -47,7 +47,7 @@ def middle_optimum(model: Model, watch: Stopwatch) -> Outcome:
     with limited(), watch:
         chain = chain_of(model, discounted_optimal(model, GAMMA).policy)
         value = discounted_values(chain, GAMMA)[len(model.states) // 2]
-    return Outcome(digest([value]), note=f"answer {value.height_bits():,} bits")
+    return Outcome(digest([value]), note=f"answer {fraction(value).height_bits():,} bits")
 
 
 def threshold(model: Model, watch: Stopwatch) -> Outcome:

@@ -1,12 +1,18 @@
 """The same questions, put to Storm, sympy and QuantEcon. Loading the model is never timed."""
 
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from flint import fmpq
 
-from benchmarks.timing import GAMMA, Outcome, Stopwatch, digest
+from benchmarks.timing import GAMMA, Outcome, Stopwatch, digest, fraction
 from exactspe.model.mdp import Model
+from exactspe.numbers.real import Real
+
+# For each state, each action's reward and row, in sympy's rationals.
+_Actions = list[list[tuple[Any, dict[int, Any]]]]
 
 
 def storm_optimum(model: Model, watch: Stopwatch) -> Outcome:
@@ -30,7 +36,7 @@ def _with_sink(model: Model) -> str:
         lines.append(f"state {state} [0]{' init' * (state == 0)}")
         for number, action in enumerate(offered):
             row = {target: GAMMA * chance for target, chance in sorted(action.successors)}
-            row[sink] = 1 - sum(row.values())
+            row[sink] = 1 - sum(row.values(), fmpq(0))
             lines.append(f"\taction {number} [{action.reward}]")
             lines += [f"\t\t{target} : {chance}" for target, chance in row.items()]
     lines += [f"state {sink} [0] sink", "\taction 0 [0]", f"\t\t{sink} : 1"]
@@ -49,7 +55,7 @@ def quantecon_optimum(model: Model, watch: Stopwatch) -> Outcome:
     return Outcome(first_value=float(values[0]))
 
 
-def _float_problem(model: Model, gamma: float):
+def _float_problem(model: Model, gamma: float) -> Any:
     from quantecon.markov import DiscreteDP
     from scipy.sparse import dok_matrix
 
@@ -57,8 +63,8 @@ def _float_problem(model: Model, gamma: float):
     transitions = dok_matrix((len(pairs), len(model.states)))
     for row, (state, action) in enumerate(pairs):
         for target, chance in model.actions[state][action].successors:
-            transitions[row, target] = float(chance)
-    rewards = [float(model.actions[state][action].reward) for state, action in pairs]
+            transitions[row, target] = float(fraction(chance))
+    rewards = [float(fraction(model.actions[s][a].reward)) for s, a in pairs]
     return DiscreteDP(rewards, transitions.tocsr(), gamma, *zip(*pairs, strict=True))
 
 
@@ -128,20 +134,20 @@ def sympy_gamma_star(model: Model, watch: Stopwatch) -> Outcome:
     return Outcome(digest(monic), float(low))
 
 
-def _rational(value):
+def _rational(value: Real) -> Any:
     from sympy import QQ
 
-    return QQ(int(value.p), int(value.q))
+    return QQ(int(fraction(value).p), int(fraction(value).q))
 
 
-def _in_sympy(model: Model):
+def _in_sympy(model: Model) -> _Actions:
     return [
         [(_rational(a.reward), {s: _rational(p) for s, p in a.successors}) for a in offered]
         for offered in model.actions
     ]
 
 
-def _matrices(actions, choices):
+def _matrices(actions: _Actions, choices: Iterable[int]) -> tuple[Any, Any]:
     from sympy import QQ
     from sympy.polys.matrices import DomainMatrix
 

@@ -47,7 +47,7 @@ def tried(conjecture: tuple[str, ...], expected: Verdict, options: Options) -> i
         [result] = check_file(path, options).claims
     if result.verdict is not expected:
         raise click.ClickException(f"{claim} is {result.verdict}: {result.explanation}")
-    return result.to_json()["search"]["tried"]
+    return int(result.to_json()["search"]["tried"])
 
 
 @click.command()

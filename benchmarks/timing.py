@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
+from exactspe.numbers.real import Real
+
 GAMMA = fmpq(19, 20)
 
 
@@ -32,8 +34,14 @@ class Stopwatch:
         self.seconds += time.perf_counter() - self._start
 
 
-def digest(values: Iterable[fmpq]) -> str:
+def fraction(value: Real) -> fmpq:
+    """The benchmarks' models and their values are rational."""
+    assert isinstance(value, fmpq)
+    return value
+
+
+def digest(values: Iterable[Real]) -> str:
     hashed = hashlib.sha256()
-    for value in values:
+    for value in map(fraction, values):
         hashed.update(f"{int(value.p):x}/{int(value.q):x},".encode())
     return hashed.hexdigest()

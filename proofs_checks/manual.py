@@ -67,7 +67,7 @@ def link(file: Path) -> str:
 
 
 def search_line(part: str, result: ClaimResult, file: Path) -> str:
-    counts = result.details["search"]
+    counts = result.to_json()["search"]
     tried, met, undecided = counts["tried"], counts["met_assumption"], counts["undecided"]
     notes = [f"{met} met the assumption"] * (met + undecided < tried)
     notes += [f"{undecided} undecided"] * (undecided > 0)

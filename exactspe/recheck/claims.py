@@ -91,7 +91,7 @@ def holds(world: World, ranges: list[str]) -> bool:
         ]
         return some(ways, lambda way: world.evaluator.truth(parse(way[0])) == way[1])
     node = of_kind(ast.Compare, parse(ranges[0]))
-    operands, ops = [node.left, *node.comparators], list(map(type, node.ops))
+    operands, ops = [node.left, *node.comparators], [type(op) for op in node.ops]
     places = operands[1:2] if len(ops) == 2 else operands[:1] if ops == [ast.In] else operands
     taken = {*world.bindings, *CONSTANTS, "pi", "π"}
     names = [x.id for x in places if isinstance(x, ast.Name) and x.id not in taken]

@@ -203,8 +203,8 @@ class Evaluator:
                 return list(map(Fraction, range(*map(int, ends))))
             case "all" | "any", [ast.GeneratorExp(elt=test, generators=[clause])]:
                 variable = of_kind(ast.Name, clause.target).id
-                items = members(self.value(clause.iter))
-                inners = (replace(self, bound={**self.bound, variable: x}) for x in items)
+                listed = members(self.value(clause.iter))
+                inners = (replace(self, bound={**self.bound, variable: x}) for x in listed)
                 chosen = (inner for inner in inners if every(clause.ifs, inner.truth))
                 return (every if name == "all" else some)(chosen, lambda inner: inner.truth(test))
         raise Uncertified(f"{name}(...) is not among what can be certified")
