@@ -81,7 +81,8 @@ def test_the_untruncated_recursion_equals_q(model, discount, data):
     (fast, plain), policy = engines(model, discount), data.draw(pure_policies(model))
     for action in model.all_actions[0]:
         difference = adjusted_Q(fast, policy, 0, action, 0, None) - plain.q(policy, 0, action)
-        assert abs(difference) < fmpq(1, 10**12)
+        # Not abs(): it needs the sign, and an enclosure of zero has none.
+        assert -fmpq(1, 10**12) < difference < fmpq(1, 10**12)
         assert adjusted_Q(fast, policy, 0, action, 2, None) == fast.q(policy, 0, action)
 
 
