@@ -53,7 +53,7 @@ def test_arithmetic_is_enclosed_and_printed_rightly(left, right, operation):
     value = theirs.evalf(60, chop=1e-50)
     slack = sympy.Rational(1, 10**45)
     assert lower - slack <= value <= upper + slack
-    assert upper - lower < 1e-18
+    assert upper - lower < 1e-23 * max(1, abs(value))
     assert abs(to_sympy(ours).evalf(40) - value) < 1e-25
 
 
