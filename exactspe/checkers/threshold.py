@@ -13,10 +13,9 @@ from exactspe.model.discount import exponential
 from exactspe.model.mdp import Model, certainly
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers.crossings import unit_roots
+from exactspe.numbers.crossings import is_unit_root, unit_roots
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import ZERO, Real, greatest, sign
-from exactspe.numbers.substitution import value_at
 from exactspe.values.generating import advantages
 from exactspe.values.optimal import blackwell_optimal
 
@@ -123,7 +122,7 @@ def pivots(context: Context) -> Labels:
 
     def ties(state: int, action: int) -> bool:
         if not context.enumerates:
-            return bool(value_at(advantages(model, policy)[state][action], threshold) == 0)
+            return is_unit_root(advantages(model, policy)[state][action], threshold)
         own = at_threshold.value(policy, certainly(state))
         return bool(at_threshold.q(policy, state, action) == own)
 

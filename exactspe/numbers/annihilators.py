@@ -4,6 +4,8 @@ An annihilator of a value is a polynomial in x and a parameter p that is zero at
 Algebraic numbers use those without p. The variable y is only ever eliminated.
 """
 
+from math import isqrt
+
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
 from exactspe.budget import spend
@@ -42,16 +44,17 @@ def eliminate(left: fmpq_mpoly, right: fmpq_mpoly, variable: str) -> fmpq_mpoly:
     """The resultant with respect to the named variable."""
     size = int(left.total_degree() * right.total_degree())
     _check_degree(size // 4)
-    bits = max(c.height_bits() for c in [*left.coeffs(), *right.coeffs()])
-    spend(50 + size**3 * (1 + bits // 64) // 50, "eliminating a variable")
+    spend(50 + size**3 * (1 + _height_bits(left, right) // 64) // 50, "eliminating a variable")
     return left.resultant(right, variable)
 
 
 def of_sum(left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
+    _spend_on_joining(left, right)
     return eliminate(left.compose(Y, Y, P), right.compose(X - Y, Y, P), "y")
 
 
 def of_product(left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
+    _spend_on_joining(left, right)
     top = degree(right)
     quotient = _RING.from_dict({(x, top - x, p): c for (x, _, p), c in right.terms()})
     return eliminate(left.compose(Y, Y, P), quotient, "y")
@@ -70,6 +73,20 @@ def of_root(annihilator: fmpq_mpoly, index: int) -> fmpq_mpoly:
 def leading_coefficient(annihilator: fmpq_mpoly) -> fmpq_poly:
     """The coefficient of the highest power of x, as a polynomial in p."""
     return lower(of_reciprocal(annihilator).subs({"x": 0}))
+
+
+def _spend_on_joining(left: fmpq_mpoly, right: fmpq_mpoly) -> None:
+    """With two high degrees, long coefficients cost far more than `eliminate` counts.
+
+    The formula is fitted to timings of degrees 8 to 20, with coefficients of 20 and 117 bits.
+    """
+    low, high = sorted([degree(left), degree(right)])
+    steps = low**4 * high**2 * isqrt(_height_bits(left, right) ** 3) // 4_000
+    spend(steps, "eliminating a variable")
+
+
+def _height_bits(left: fmpq_mpoly, right: fmpq_mpoly) -> int:
+    return max(c.height_bits() for c in [*left.coeffs(), *right.coeffs()])
 
 
 def _check_degree(size: int) -> None:

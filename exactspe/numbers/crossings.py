@@ -1,8 +1,9 @@
 """The real roots of a polynomial whose coefficients may not be rational."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from flint import fmpq, fmpq_mpoly, fmpq_poly
+from flint import arb_poly, ctx, fmpq, fmpq_mpoly, fmpq_poly
 
 from exactspe.errors import InputError, LimitReached, Undecided
 from exactspe.numbers.algebraic import Algebraic, real_roots
@@ -10,10 +11,12 @@ from exactspe.numbers.annihilators import MAX_DEGREE, P, X, eliminate, lift, low
 from exactspe.numbers.isolation import keeps_sign_to_one, may_have_root
 from exactspe.numbers.parametric import RationalFunction, Trace, branch_through, separate_branches
 from exactspe.numbers.polynomials import Polynomial, add, evaluate, multiply, polynomial
-from exactspe.numbers.rationals import rational_hull
-from exactspe.numbers.real import ONE, ZERO, Infinity, Real
+from exactspe.numbers.rationals import rational_between, rational_hull
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, ball, sign
+from exactspe.numbers.substitution import value_at
 
 _DEGREE_WORTH_TESTING = 20
+_SCREENING_BITS = 512
 
 
 def unit_roots(function: Polynomial, above: Real = ZERO) -> list[tuple[Real, int]]:
@@ -36,6 +39,14 @@ def unit_roots(function: Polynomial, above: Real = ZERO) -> list[tuple[Real, int
         else:
             raise _beyond_reach()
     return [(root, multiplicity) for root, multiplicity in roots if root > above]
+
+
+def is_unit_root(function: Polynomial, point: Real) -> bool:
+    """Whether the polynomial is zero at a point strictly between 0 and 1."""
+    if isinstance(point, Algebraic) and not isinstance(function, fmpq_poly):
+        # Comparing with its roots needs no arithmetic between two fields, as its value would.
+        return any(root == point for root, _ in unit_roots(function))
+    return bool(value_at(function, point) == 0)
 
 
 def _simple_floor(value: Real) -> fmpq:
@@ -79,15 +90,38 @@ def _roots_over_field(coefficients: Sequence[Real], member: Algebraic) -> list[t
         else:
             raise _beyond_reach()
     norm = eliminate(_curve(coordinates), lift(member.generator.polynomial, P), "p")
+    candidates = [candidate for candidate, _ in real_roots(lower(norm), ZERO, ONE)]
+    # Every root is a root of the norm, so no other lies between a candidate's two fences.
+    fences = [rational_between(*gap) for gap in pairwise([ZERO, *candidates, ONE])]
+    signs = [sign(evaluate(coefficients, fence)) for fence in fences]
     roots: list[tuple[Real, int]] = []
-    for candidate, _ in real_roots(lower(norm), ZERO, ONE):
-        derivative, multiplicity = list(coefficients), 0
-        while evaluate(derivative, candidate) == 0:
-            derivative = [value * power for power, value in enumerate(derivative)][1:]
-            multiplicity += 1
-        if multiplicity:
+    for candidate, (before, after) in zip(candidates, pairwise(signs), strict=True):
+        if multiplicity := _multiplicity(coefficients, candidate, is_odd=before != after):
             roots.append((candidate, multiplicity))
     return roots
+
+
+def _multiplicity(coefficients: Sequence[Real], point: Real, *, is_odd: bool) -> int:
+    """How many times the point is a root, given the parity of that count.
+
+    An exact value needs resultants between two fields, which soon cost minutes. The parity
+    spares the test of every other derivative, and an enclosure settles most of the rest.
+    """
+    count = int(is_odd)
+    derivative = _derivative(coefficients) if is_odd else coefficients
+    while _may_vanish(derivative, point) and evaluate(derivative, point) == 0:
+        derivative, count = _derivative(_derivative(derivative)), count + 2
+    return count
+
+
+def _may_vanish(coefficients: Sequence[Real], point: Real) -> bool:
+    with ctx.workprec(_SCREENING_BITS):
+        enclosed = arb_poly([ball(value, _SCREENING_BITS) for value in coefficients])
+        return bool(enclosed(ball(point, _SCREENING_BITS)).contains(0))
+
+
+def _derivative(coefficients: Sequence[Real]) -> Sequence[Real]:
+    return [value * power for power, value in enumerate(coefficients)][1:]
 
 
 def _curve(coefficients: Sequence[fmpq_poly]) -> fmpq_mpoly:
