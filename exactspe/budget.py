@@ -7,9 +7,11 @@ verdict is the same on every machine. One step is about one operation on small r
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
-from exactspe.errors import LimitReached
+from exactspe.errors import LimitReached, Undecided
 
+T = TypeVar("T")
 STEPS_PER_UNIT = 1_000_000
 DEFAULT_MAX_WORK = 60
 _STEPS_BETWEEN_REPORTS = 200_000
@@ -44,6 +46,17 @@ def limited(max_work: float = DEFAULT_MAX_WORK, progress: Progress | None = None
         raise LimitReached("the expression is nested too deeply to evaluate") from None
     finally:
         _current.reset(token)
+
+
+def within_limit(
+    compute: Callable[[], T], max_work: float, progress: Progress | None = None
+) -> T | Undecided:
+    """The result, with a limit on work of its own; or else why it is undecided."""
+    try:
+        with limited(max_work, progress):
+            return compute()
+    except Undecided as reason:
+        return reason
 
 
 @contextmanager

@@ -102,10 +102,10 @@ class _Mixing:
 
     def _nothing_else_beats(self, chance: Real) -> bool:
         """Every condition of equilibrium, but the tie between the two actions."""
-        mixed, offered = self._at(chance), self.context.model.actions
+        mixed = self._at(chance)
         q = self.context.all_q(mixed, self.state)
         rivals = (value for action, value in enumerate(q) if action not in self.actions)
-        others = (s for s, on in enumerate(offered) if len(on) > 1 and s != self.state)
+        others = (s for s in self.context.model.deciding_states if s != self.state)
         return all(q[self.actions[0]] >= rival for rival in rivals) and all(
             keeps_to(self.context, mixed, state) for state in others
         )

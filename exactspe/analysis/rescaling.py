@@ -8,10 +8,10 @@ m, takes that out. The product is monotone in k, so its values at the two ends e
 from statistics import median_low
 
 from exactspe.model.discount import Discount, Hyperbolic
-from exactspe.model.graphs import distances, reversed_edges
+from exactspe.model.graphs import distances_to_rewards
 from exactspe.model.mdp import Model
 from exactspe.numbers.rationals import rational_hull
-from exactspe.numbers.real import ZERO, Real, is_zero
+from exactspe.numbers.real import ZERO, Real
 from exactspe.numbers.sums import Anywhere, Sum
 
 
@@ -19,8 +19,7 @@ def rescaled(discount: Discount, model: Model) -> Discount:
     """A discount with the same equilibria."""
     if not (isinstance(discount, Hyperbolic) and isinstance(discount.k, Sum)):
         return discount
-    paid = [s for s, on in enumerate(model.actions) if not all(is_zero(a.reward) for a in on)]
-    delays = distances(reversed_edges(model.neighbours), paid).values()
+    delays = distances_to_rewards(model).values()
     return _Rescaled(discount.k, 1 + median_low(delays or [0]))
 
 

@@ -12,7 +12,7 @@ from exactspe.analysis import agents
 from exactspe.analysis.agents import Agent
 from exactspe.analysis.mixing import MixedEquilibrium, mixed_equilibrium
 from exactspe.analysis.patience import Accuracy, Patience, accuracy, patience
-from exactspe.budget import Progress, limited
+from exactspe.budget import Progress, within_limit
 from exactspe.checkers.context import Context
 from exactspe.checkers.equilibrium import spe
 from exactspe.checkers.findings import Finding, Witness
@@ -91,11 +91,7 @@ class Solution:
 
 def solve(world: World, max_work: float, progress: Progress | None = None) -> Solution:
     def attempt(compute: Callable[[], T]) -> T | Undecided:
-        try:
-            with limited(max_work, progress):
-                return compute()
-        except Undecided as reason:
-            return reason
+        return within_limit(compute, max_work, progress)
 
     source = world.discount_source
     with located(file=world.case.file, line=source.line if source else None):

@@ -33,10 +33,6 @@ def choices_text(model: Model, allowed: Allowed, states: Iterable[int]) -> str:
     return "; ".join(entries)
 
 
-def deciding_states(model: Model) -> list[int]:
-    return [state for state, offered in enumerate(model.actions) if len(offered) > 1]
-
-
 def agent_choice_text(model: Model, agent: Agent, state: int) -> str:
     """What the agent does at the state, by delay where that matters."""
     moves = [move for move in agent.moves if move.state == state]
@@ -91,7 +87,7 @@ def enclosure_text(lower: Real, upper: Real, digits: int = 12) -> str:
 
 def mixed_text(model: Model, mixed: MixedEquilibrium) -> str:
     first, second = (model.actions[mixed.state][action].name for action in mixed.actions)
-    others = [state for state in deciding_states(model) if state != mixed.state]
+    others = [state for state in model.deciding_states if state != mixed.state]
     elsewhere = choices_text(model, mixed.policy.as_allowed(), others)
     return (
         f"A mixed equilibrium: at state {model.states[mixed.state]}, take {first} with a "
@@ -109,7 +105,7 @@ def patience_lines(model: Model, patience: Patience) -> list[str]:
     if patience.only_blackwell_is_optimal:
         lines.append("The optimal policies here are just the Blackwell-optimal ones.")
     else:
-        choices = choices_text(model, patience.blackwell_actions, deciding_states(model))
+        choices = choices_text(model, patience.blackwell_actions, model.deciding_states)
         lines.append(
             f"A policy that is optimal here need not be Blackwell optimal, which is {choices}."
         )

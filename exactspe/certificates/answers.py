@@ -1,7 +1,6 @@
 """The engines' answers to the re-checker's questions."""
 
 import json
-from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,7 +8,6 @@ from exactspe.certificates import trees
 from exactspe.certificates.antiderivatives import antiderivative
 from exactspe.certificates.conversions import (
     coefficient_texts,
-    rational_text,
     threshold_json,
     to_discount,
     to_distribution,
@@ -17,6 +15,7 @@ from exactspe.certificates.conversions import (
     to_model,
     to_policy,
     to_polynomial,
+    vector_json,
 )
 from exactspe.checkers.context import Context
 from exactspe.checkers.optimality import best_from
@@ -24,7 +23,6 @@ from exactspe.checkers.precommitment import bpo
 from exactspe.checkers.threshold import blackwell_policy, gamma_star
 from exactspe.errors import Undecided
 from exactspe.model.mdp import Model
-from exactspe.numbers.real import Real
 from exactspe.recheck.model import Evidence
 from exactspe.recheck.outcomes import Uncertified
 from exactspe.values.chain import Chain, chain_of
@@ -93,17 +91,14 @@ def _answer(kind: str, model: Model, subjects: dict[str, Any]) -> Any:
             return threshold_json(gamma_star(context))
         case "hitting":
             times = least_hitting_times(model, model.index[next(iter(subjects["target"]))])
-            return _vector(model, times, range(len(model.states)))
+            return vector_json(model, enumerate(times))
     raise AssertionError(f"no engine answers a question of the kind {kind}")
 
 
 def _values(model: Model, chain: Chain, gamma: Fraction) -> dict[str, str]:
-    states = range(len(model.states))
     if gamma < 1:
-        return _vector(model, discounted_values(chain, to_fmpq(gamma)), states)
+        return vector_json(model, enumerate(discounted_values(chain, to_fmpq(gamma))))
     totals = laurent_coefficients(chain, 0)
-    return _vector(model, totals, (state for state in states if state not in chain.lasting))
-
-
-def _vector(model: Model, numbers: Sequence[Real], states: Iterable[int]) -> dict[str, str]:
-    return {model.states[state]: rational_text(numbers[state]) for state in states}
+    return vector_json(
+        model, ((s, totals[s]) for s in range(len(totals)) if s not in chain.lasting)
+    )

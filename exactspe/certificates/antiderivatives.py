@@ -6,6 +6,7 @@ from flint import fmpq, fmpq_poly
 
 from exactspe.budget import spend
 from exactspe.certificates.conversions import coefficient_texts
+from exactspe.numbers.polynomials import inverse_modulo
 
 _MAX_DEGREE = 400
 
@@ -22,9 +23,9 @@ def antiderivative(top: fmpq_poly, bottom: fmpq_poly, k: fmpq) -> dict[str, Any]
     above, below, logs = (top // bottom).integral(), fmpq_poly([1]), []
     for factor, order in bottom.factor()[1]:
         block, slope = factor**order, factor.derivative()
-        part = top * _inverse(bottom // block, block) % block
+        part = top * inverse_modulo(bottom // block, block) % block
         for power in range(order - 1, 0, -1):
-            exact = -part * _inverse(power * slope, factor) % factor
+            exact = -part * inverse_modulo(power * slope, factor) % factor
             above, below = above * factor**power + exact * below, below * factor**power
             part = (part + power * exact * slope) // factor - exact.derivative()
         share, rest = divmod(part, slope)
@@ -36,8 +37,3 @@ def antiderivative(top: fmpq_poly, bottom: fmpq_poly, k: fmpq) -> dict[str, Any]
         "denominator": coefficient_texts(below),
         "logs": logs,
     }
-
-
-def _inverse(value: fmpq_poly, modulus: fmpq_poly) -> fmpq_poly:
-    common, inverse, _ = (value % modulus).xgcd(modulus)
-    return inverse / common[0]

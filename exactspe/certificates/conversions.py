@@ -1,6 +1,6 @@
 """Between the engines' objects, the re-checker's, and a certificate's JSON."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -58,6 +58,10 @@ def rational_text(value: Real) -> str:
     if not isinstance(value, fmpq):
         raise Undecided("a number here must be rational")
     return str(value)
+
+
+def vector_json(model: Model, numbers: Iterable[tuple[int, Real]]) -> dict[str, str]:
+    return {model.states[state]: rational_text(number) for state, number in numbers}
 
 
 def coefficient_texts(polynomial: Polynomial) -> list[str]:

@@ -3,7 +3,7 @@
 from math import prod
 from typing import Any
 
-from exactspe.certificates.conversions import rational_text, to_fmpq
+from exactspe.certificates.conversions import to_fmpq, vector_json
 from exactspe.model.graphs import distances, reversed_edges
 from exactspe.model.mdp import Action, Model
 from exactspe.numbers.real import ZERO, Real
@@ -25,9 +25,9 @@ def potential(model: Model, discount: Discount) -> dict[str, str]:
     if discount.delta < 1:
         delta = to_fmpq(discount.delta)
         chain = chain_of(model, discounted_optimal(model, delta).policy)
-        return _by_name(model, dict(enumerate(discounted_values(chain, delta))))
+        return vector_json(model, enumerate(discounted_values(chain, delta)))
     stopping = Model(model.states, tuple((*offered, _STOP) for offered in model.actions))
-    return _by_name(model, _best_totals(stopping))
+    return vector_json(model, _best_totals(stopping).items())
 
 
 def _best_totals(model: Model) -> dict[int, Real]:
@@ -36,10 +36,6 @@ def _best_totals(model: Model) -> dict[int, Real]:
     endless = (state for state, gain in enumerate(laurent_coefficients(chain, -1)) if gain != 0)
     unbounded = distances(reversed_edges(model.neighbours), endless)
     return {s: bias for s, bias in enumerate(laurent_coefficients(chain, 0)) if s not in unbounded}
-
-
-def _by_name(model: Model, numbers: dict[int, Real]) -> dict[str, str]:
-    return {model.states[state]: rational_text(x) for state, x in numbers.items()}
 
 
 def rivals_tree(model: plain.Model, discount: Discount, start: plain.Row) -> Any:

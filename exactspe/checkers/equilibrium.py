@@ -24,9 +24,7 @@ from exactspe.values.short_sums import contenders
 def spe(context: Context, p: Stationary) -> Finding:
     """Every action that `p` may take is in `best_actions(p, s)`, at every state."""
     model = context.model
-    states: Iterable[int] = (
-        state for state, offered in enumerate(model.actions) if len(offered) > 1
-    )
+    states: Iterable[int] = model.deciding_states
     if not context.enumerates and is_large(model):
         from exactspe.values.deviations import doubtful_states
 

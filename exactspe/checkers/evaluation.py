@@ -1,8 +1,5 @@
 """The sets of a model, and the values, streams and paths of its policies."""
 
-from collections.abc import Iterator
-from itertools import repeat
-
 from exactspe.budget import spend
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import (
@@ -18,7 +15,7 @@ from exactspe.checkers.registry import (
 )
 from exactspe.errors import InputError
 from exactspe.model.mdp import Model, certainly
-from exactspe.model.policy import Behaviour, Plan, Policy, followed_by
+from exactspe.model.policy import Behaviour, Plan, Policy, followed_by, policy_by_delay
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import ZERO, Real, best_indices
 from exactspe.values.chain import advance, chain_of
@@ -71,7 +68,7 @@ def stream(context: Context, p: AnyBehaviour, s: State, n: Count) -> list[Real]:
 def chance(context: Context, p: AnyBehaviour, s: State, u: State, t: Count) -> Real:
     """The probability that following `p` from `s` is at `u` after exactly `t` steps."""
     weights = certainly(s)
-    for _, policy in zip(range(t), _policy_by_delay(p), strict=False):
+    for _, policy in zip(range(t), policy_by_delay(p), strict=False):
         spend(5, "following a policy")
         if not (weights := advance(weights, chain_of(context.model, policy).rows)):
             break
@@ -92,7 +89,7 @@ def path(context: Context, p: AnyBehaviour, s: Start) -> list[str]:
 def certain_path(model: Model, behaviour: Behaviour, state: int) -> tuple[list[str], bool]:
     """The path as far as it is certain, and whether it stops at a random move."""
     visited = {state: None}
-    for policy in _policy_by_delay(behaviour):
+    for policy in policy_by_delay(behaviour):
         spend(3, "following a path")
         row = chain_of(model, policy).rows[state]
         is_random = len(row) > 1 or any(share != 1 for _, share in row)
@@ -101,13 +98,6 @@ def certain_path(model: Model, behaviour: Behaviour, state: int) -> tuple[list[s
         state = row[0][0]
         visited[state] = None
     return [model.states[state] for state in visited], is_random
-
-
-def _policy_by_delay(behaviour: Behaviour) -> Iterator[Policy]:
-    if isinstance(behaviour, Plan):
-        for policy, decisions in behaviour.stages:
-            yield from (policy for _ in range(decisions))
-    yield from repeat(behaviour.final if isinstance(behaviour, Plan) else behaviour)
 
 
 @claim_function(Topic.VALUES)

@@ -58,6 +58,6 @@ def action_gap(context: Context, p: Stationary, s: State) -> Real:
 @claim_function(Topic.LONG_RUN, uses_discount=True)
 def max_action_gap(context: Context, p: Stationary) -> Real:
     """The greatest spread of `Q(p, s, ·)` over the states."""
-    deciding = (state for state, offered in enumerate(context.model.actions) if len(offered) > 1)
+    deciding = context.model.deciding_states
     spreads = (greatest(q) - least(q) for q in (context.all_q(p, state) for state in deciding))
     return greatest([ZERO, *spreads])

@@ -50,8 +50,7 @@ def naive(context: Context, p: Stationary) -> Finding:
             ),
         )
 
-    deciding = (state for state, offered in enumerate(model.actions) if len(offered) > 1)
-    return first_failure(deciding, begins_a_best_plan)
+    return first_failure(model.deciding_states, begins_a_best_plan)
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)

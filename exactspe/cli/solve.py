@@ -81,7 +81,7 @@ def _sections(solution: Solution) -> Iterator[Iterator[str]]:
 def _choice_table(model: Model, agents: dict[str, Agent]) -> Iterator[str]:
     from rich.cells import cell_len, set_cell_size
 
-    states = wording.deciding_states(model)
+    states = model.deciding_states
     if not states or not agents:
         return
     rows = [["state", *agents]] + [
@@ -128,7 +128,7 @@ def _equilibria(model: Model, policies: PolicySet) -> Iterator[str]:
         which = "every combination of " if policies.count() > 1 else ""
         yield f"{heading}: {which}the sophisticated column."
         return
-    states = [s for s in wording.deciding_states(model) if len({on[s] for on in products}) > 1]
+    states = [s for s in model.deciding_states if len({on[s] for on in products}) > 1]
     yield f"{heading}: the sophisticated column, with any one of these lines."
     yield from (f"  {wording.choices_text(model, on, states)}" for on in products[:_MOST_ROWS])
     if len(products) > _MOST_ROWS:

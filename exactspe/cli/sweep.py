@@ -90,7 +90,7 @@ def _lines(result: Sweep) -> Iterator[str]:
     yield f"Breakpoints: {', '.join(points) or ('none' if result.is_decided else 'none found')}"
     sets = [piece.result for piece in result.pieces if isinstance(piece.result, PolicySet)]
     products = [allowed for policies in sets for allowed in policies.products]
-    states = wording.deciding_states(model)
+    states = model.deciding_states
     changing = [state for state in states if len({allowed[state] for allowed in products}) > 1]
     if products and (steady := [state for state in states if state not in changing]):
         where = "Throughout" if len(sets) == len(result.pieces) else "Wherever decided"

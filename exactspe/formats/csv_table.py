@@ -118,8 +118,7 @@ def _outcome_cells(model: Model, state: int) -> Iterator[list[str]]:
     for action in model.actions[state]:
         if not action.successors:
             yield [action.name, "", "1", _text(action.reward)]
-        payoffs = action.payoffs or [action.reward] * len(action.successors)
-        for (target, chance), payoff in zip(action.successors, payoffs, strict=True):
+        for target, chance, payoff in action.outcomes():
             yield [action.name, model.states[target], _text(chance), _text(payoff)]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from exactspe.budget import Progress, limited
+from exactspe.budget import Progress, within_limit
 from exactspe.checkers.context import Context
 from exactspe.checkers.equilibrium import keeps_to, spe
 from exactspe.checkers.findings import Finding, Witness
@@ -71,20 +71,16 @@ def judge_policy(
 ) -> Judgement:
     """Each question has the whole limit on work to itself."""
 
-    def within_limit(compute: Callable[[], T]) -> T | Undecided:
-        try:
-            with limited(max_work, progress):
-                return compute()
-        except Undecided as reason:
-            return reason
+    def attempt(compute: Callable[[], T]) -> T | Undecided:
+        return within_limit(compute, max_work, progress)
 
     def answer(check: Callable[[Context, Policy], Finding]) -> Answer:
-        finding = within_limit(lambda: check(context, policy))
+        finding = attempt(lambda: check(context, policy))
         if isinstance(finding, Undecided):
             return Answer(Verdict.UNDECIDED, reason=str(finding))
         if finding:
             return Answer(Verdict.PROVED)
-        witness = within_limit(finding.explain)
+        witness = attempt(finding.explain)
         if isinstance(witness, Undecided):
             return Answer(Verdict.REFUTED, reason=f"no witness could be written out: {witness}")
         return Answer(Verdict.REFUTED, witness)
@@ -92,14 +88,14 @@ def judge_policy(
     answers = {name: answer(check) for name, (_, check) in QUESTIONS.items()}
     deviations: list[Witness] = []
     if answers["spe"].verdict is Verdict.REFUTED:
-        within_limit(lambda: _collect_deviations(context, policy, deviations))
-    return Judgement(answers, deviations, within_limit(lambda: _exact_q(context, policy)))
+        attempt(lambda: _collect_deviations(context, policy, deviations))
+    return Judgement(answers, deviations, attempt(lambda: _exact_q(context, policy)))
 
 
 def _collect_deviations(context: Context, policy: Policy, found: list[Witness]) -> None:
     """What is found before the limit on work is reached stays found."""
-    for state, offered in enumerate(context.model.actions):
-        if len(offered) > 1 and len(found) < MAX_DEVIATIONS:
+    for state in context.model.deciding_states:
+        if len(found) < MAX_DEVIATIONS:
             finding = unless_undecided(partial(keeps_to, context, policy, state))
             if not isinstance(finding, Undecided) and not finding:
                 found.append(finding.explain())

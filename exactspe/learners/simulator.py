@@ -73,10 +73,9 @@ def simulator_of(model: Model, starts: Distribution) -> Simulator:
 
 def _outcomes(model: Model, action: Action) -> list[_Outcome]:
     end = len(model.states)
-    payoffs = action.payoffs or [action.reward] * len(action.successors)
     return [
         _Outcome(target if model.actions[target] else end, chance, payoff)
-        for (target, chance), payoff in zip(action.successors, payoffs, strict=True)
+        for target, chance, payoff in action.outcomes()
     ] or [_Outcome(end, ONE, action.reward)]
 
 

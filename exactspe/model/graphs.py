@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from exactspe.budget import spend
 from exactspe.model.mdp import Allowed, Model, support
+from exactspe.numbers.real import is_zero
 
 Neighbours: TypeAlias = Sequence[Sequence[int]]
 
@@ -102,3 +103,9 @@ def repeatable_actions(model: Model, allowed: Allowed) -> Allowed:
         if staying == allowed:
             return allowed
         allowed = staying
+
+
+def distances_to_rewards(model: Model) -> dict[int, int]:
+    """The fewest steps to a state where an action's reward is not 0, where there is a way."""
+    paid = [s for s, on in enumerate(model.actions) if not all(is_zero(a.reward) for a in on)]
+    return distances(reversed_edges(model.neighbours), paid)

@@ -6,20 +6,20 @@ the process, and so does an action with no successors.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from flint import fmpq
 
 from exactspe.errors import InputError, did_you_mean
+from exactspe.model.memory import Remembering
 from exactspe.numbers.real import ONE, Real
 
 if TYPE_CHECKING:
     import networkx as nx
 
-T = TypeVar("T")
 
 Distribution: TypeAlias = tuple[tuple[int, Real], ...]
 """States or actions, by number, with their positive probabilities."""
@@ -36,6 +36,11 @@ class Action(NamedTuple):
     successors: Distribution
     payoffs: tuple[Real, ...] | None = None
 
+    def outcomes(self) -> list[tuple[int, Real, Real]]:
+        """Each successor, with its probability and its reward."""
+        payoffs = self.payoffs or [self.reward] * len(self.successors)
+        return [(*move, payoff) for move, payoff in zip(self.successors, payoffs, strict=True)]
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -47,7 +52,7 @@ class Grid:
 
 
 @dataclass(eq=False)
-class Model:
+class Model(Remembering):
     """A model, compiled to numbered states. `model.building` makes and validates one."""
 
     states: tuple[str, ...]
@@ -55,13 +60,6 @@ class Model:
     start: Distribution = ((0, ONE),)
     grid: Grid | None = None
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
-
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute something about this model once, so that claims share their work."""
-        if key not in self._memory:
-            self._memory[key] = compute()
-        result: T = self._memory[key]
-        return result
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -75,6 +73,11 @@ class Model:
     @cached_property
     def all_actions(self) -> Allowed:
         return tuple(tuple(range(len(offered))) for offered in self.actions)
+
+    @cached_property
+    def deciding_states(self) -> list[int]:
+        """The states that offer more than one action."""
+        return [state for state, offered in enumerate(self.actions) if len(offered) > 1]
 
     @cached_property
     def size(self) -> int:
@@ -121,8 +124,7 @@ class Model:
             graph.nodes[state]["actions"] = [action.name for action in offered]
             graph.nodes[state]["final"] = {a.name: a.reward for a in offered if not a.successors}
             for action in offered:
-                payoffs = action.payoffs or [action.reward] * len(action.successors)
-                for (target, chance), payoff in zip(action.successors, payoffs, strict=True):
+                for target, chance, payoff in action.outcomes():
                     graph.add_edge(
                         state, self.states[target], action.name, probability=chance, reward=payoff
                     )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from typing import TypeAlias
 
 from exactspe.errors import InputError
@@ -82,6 +83,14 @@ class Plan:
 
 
 Behaviour: TypeAlias = Policy | Plan
+
+
+def policy_by_delay(behaviour: Behaviour) -> Iterator[Policy]:
+    """The policy in force at each delay."""
+    if isinstance(behaviour, Plan):
+        for policy, decisions in behaviour.stages:
+            yield from (policy for _ in range(decisions))
+    yield from repeat(behaviour.final if isinstance(behaviour, Plan) else behaviour)
 
 
 def followed_by(first: Policy, decisions: int, rest: Behaviour) -> Plan:

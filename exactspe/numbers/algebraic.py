@@ -15,6 +15,7 @@ from exactspe.budget import spend
 from exactspe.numbers import annihilators
 from exactspe.numbers.annihilators import X, Y, lift
 from exactspe.numbers.isolation import Root, isolate, root_bound, sign_changes
+from exactspe.numbers.polynomials import inverse_modulo
 from exactspe.numbers.real import Number, Real, ball, ends, order
 
 _GENERATOR = fmpq_poly([0, 1])
@@ -81,8 +82,7 @@ class Algebraic(Number):
         modulus = self.generator.polynomial
         bits = modulus.height_bits() + self.coordinates.numer().height_bits()
         spend(20 + modulus.degree() ** 3 * (1 + bits // 64) // 20, "dividing algebraic numbers")
-        common, inverse, _ = self.coordinates.xgcd(fmpq_poly(modulus))
-        return self._in_field(inverse / common[0])
+        return self._in_field(inverse_modulo(self.coordinates, fmpq_poly(modulus)))
 
     def ball(self, bits: int) -> arb:
         with ctx.workprec(bits):

@@ -80,6 +80,11 @@ def evaluate(coefficients: Sequence[Real], point: Real) -> Real:
     return result
 
 
+def inverse_modulo(value: fmpq_poly, modulus: fmpq_poly) -> fmpq_poly:
+    common, inverse, _ = (value % modulus).xgcd(modulus)
+    return inverse / common[0]
+
+
 def split_at_one(divided: Polynomial) -> tuple[int, Real]:
     """The n and c, not zero, with which the polynomial is about c(1 - z)^n near 1.
 

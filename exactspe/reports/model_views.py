@@ -25,7 +25,7 @@ def abridged(entries: list[Text], total: int, separator: str = ", ") -> list[Tex
 def choices(model: Model, allowed: Allowed, states: list[int] | None = None) -> Text:
     """The actions at the states, by default at those that have a choice."""
     if states is None:
-        states = [state for state, offered in enumerate(model.actions) if len(offered) > 1]
+        states = model.deciding_states
     entries: list[Text] = [
         Code(f"{model.states[s]}: {' or '.join(model.actions[s][a].name for a in allowed[s])}")
         for s in states[:_MOST_ROWS]

@@ -101,7 +101,7 @@ def _outcomes(solution: Solution, agents: dict[str, Agent | Undecided]) -> Itera
 
 
 def _choice_table(model: Model, agents: dict[str, Agent]) -> Iterator[Block]:
-    states = wording.deciding_states(model)
+    states = model.deciding_states
     rows: list[list[Text]] = [
         [Code(model.states[s]), *(wording.agent_choice_text(model, a, s) for a in agents.values())]
         for s in states[:_MOST_ROWS]
@@ -164,7 +164,7 @@ def _products(model: Model, policies: PolicySet) -> Block:
     if len(products) == 1:
         every = "every combination of " * (policies.count() > 1)
         return Paragraph(f"{count}: {every}the sophisticated agent's choices.")
-    states = [s for s in wording.deciding_states(model) if len({on[s] for on in products}) > 1]
+    states = [s for s in model.deciding_states if len({on[s] for on in products}) > 1]
     caption = f"{count}: the sophisticated agent's choices, with any one of these rows."
     caption += f" Only the first {_MOST_ROWS} are shown." * (len(products) > _MOST_ROWS)
     rows = [[choices(model, allowed, states)] for allowed in products[:_MOST_ROWS]]

@@ -100,7 +100,7 @@ def _span(sweep: Sweep, interval: Interval) -> Text:
 def _changing(sweep: Sweep) -> list[int]:
     sets = [piece.result for piece in sweep.pieces if isinstance(piece.result, PolicySet)]
     products = [allowed for policies in sets for allowed in policies.products]
-    states = wording.deciding_states(sweep.world.model)
+    states = sweep.world.model.deciding_states
     return [state for state in states if len({allowed[state] for allowed in products}) > 1]
 
 
@@ -117,7 +117,7 @@ def _stretches(sweep: Sweep, nouns: tuple[str, str]) -> Iterator[Block]:
             ]
             lines += [Aside("and more")] * (len(products) > _MOST_LINES)
             found = [wording.counted(piece.result.count(), *nouns), lines]
-            if products and (same := sorted(set(wording.deciding_states(model)) - set(changing))):
+            if products and (same := sorted(set(model.deciding_states) - set(changing))):
                 steady = choices(model, products[0], same)
         elif not sweep.encloses_a_change(index):
             found = f"undecided: {piece.result}"

@@ -3,35 +3,29 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from flint import fmpq
 
 from exactspe.budget import spend
 from exactspe.model.graphs import components, distances, has_cycle, reversed_edges
 from exactspe.model.mdp import Distribution, Model, support
+from exactspe.model.memory import Remembering
 from exactspe.model.policy import NO_ACTION, Policy
 from exactspe.numbers.real import ONE, ZERO, Real, is_zero, total
 
-T = TypeVar("T")
 _REMEMBERED_STATES = 20_000
 
 
-class Chain:
+class Chain(Remembering):
     """`rewards` are the expected ones. What a row lacks of 1 is the chance of ending."""
 
     def __init__(self, rows: Sequence[Distribution], rewards: Sequence[Real]) -> None:
         self.rows = rows
         self.rewards = rewards
         self._memory: dict[Hashable, Any] = {}
-
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        if key not in self._memory:
-            self._memory[key] = compute()
-        result: T = self._memory[key]
-        return result
 
     @cached_property
     def is_rational(self) -> bool:

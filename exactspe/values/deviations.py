@@ -24,7 +24,7 @@ from exactspe.values.vector_sums import DOUBLE_BITS, VectorSums
 
 def doubtful_states(model: Model, policy: Policy, discount: Discount) -> Iterator[int]:
     """The states of a rational model where the policy is not shown to take a best action."""
-    deciding = (state for state, offered in enumerate(model.actions) if len(offered) > 1)
+    deciding = iter(model.deciding_states)
     weight = discount.weight(1)
     if not (policy.is_pure and isinstance(weight, fmpq) and discount.never_rises):
         return deciding

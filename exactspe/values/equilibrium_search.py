@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 from exactspe.budget import spend
 from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.discount import Discount
-from exactspe.model.graphs import distances, reversed_edges
+from exactspe.model.graphs import distances, distances_to_rewards
 from exactspe.model.mdp import Allowed, Model, support, with_actions
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import count_policies
-from exactspe.numbers.real import best_indices, greatest, is_zero
+from exactspe.numbers.real import best_indices, greatest
 from exactspe.values.bounds import bounder
 from exactspe.values.chain import chain_of
 from exactspe.values.optimal import is_large
@@ -57,9 +57,8 @@ class _Search:
     def __init__(self, model: Model, discount: Discount) -> None:
         self._model = model
         self._discount = discount
-        self._deciding = [state for state, offered in enumerate(model.actions) if len(offered) > 1]
-        paid = [s for s, on in enumerate(model.actions) if not all(is_zero(a.reward) for a in on)]
-        nearness = distances(reversed_edges(model.neighbours), paid)
+        self._deciding = model.deciding_states
+        nearness = distances_to_rewards(model)
         # Choices near the rewards decide the others, so they are split first.
         self._by_nearness = sorted(self._deciding, key=lambda s: nearness.get(s, len(model.states)))
         self._contraction = _contraction(model, discount, max(nearness.values(), default=0))

@@ -14,7 +14,7 @@ from flint import acb, acb_poly, arb, ctx, fmpq, fmpq_poly
 
 from exactspe.budget import spend
 from exactspe.numbers.functions import atan, log, sqrt
-from exactspe.numbers.polynomials import split_at_one
+from exactspe.numbers.polynomials import inverse_modulo, split_at_one
 from exactspe.numbers.real import ONE, ZERO, Infinity, Real, sign, total
 from exactspe.numbers.sums import Atom
 
@@ -46,7 +46,7 @@ def _integral(numerator: fmpq_poly, denominator: fmpq_poly, c: fmpq) -> Real:
         while power > 1:
             power -= 1
             slope = power * _Z * factor.derivative()
-            exact = -top * _inverse(slope, factor) % factor
+            exact = -top * inverse_modulo(slope, factor) % factor
             result += c * exact(1) / factor(1) ** power
             top = (top + exact * slope) // factor - c * exact - _Z * exact.derivative()
         result += _of_polynomial(top // factor, c) + _of_simple_fraction(top % factor, factor, c)
@@ -59,12 +59,7 @@ def _partial_fractions(
     for factor, power in denominator.factor()[1]:
         factor = factor / factor[0]
         block = factor**power
-        yield numerator * _inverse(denominator // block, block) % block, factor, power
-
-
-def _inverse(value: fmpq_poly, modulus: fmpq_poly) -> fmpq_poly:
-    common, inverse, _ = (value % modulus).xgcd(modulus)
-    return inverse / common[0]
+        yield numerator * inverse_modulo(denominator // block, block) % block, factor, power
 
 
 def _of_polynomial(rewards: fmpq_poly, c: fmpq) -> fmpq:

@@ -102,7 +102,7 @@ def equilibrium(call: Call, evidence: Evidence) -> None:
 def equilibrium_of(context: Context, policy: Policy, evidence: Evidence) -> None:
     model = context.model
     if finding := spe(context, policy):
-        deciding = [state for state, offered in enumerate(model.actions) if len(offered) > 1]
+        deciding = model.deciding_states
         rows: list[list[Text]] = [
             [
                 Code(model.states[state]),

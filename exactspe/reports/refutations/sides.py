@@ -1,15 +1,14 @@
 """One side of a comparison: some behaviour from some start, whose stream a reader can follow."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, repeat
+from itertools import islice
 
 from exactspe.budget import spend
 from exactspe.checkers.context import Context
 from exactspe.checkers.optimality import everywhere_optimal
 from exactspe.model.discount import Geometric
 from exactspe.model.mdp import Distribution, certainly
-from exactspe.model.policy import NO_ACTION, Behaviour, Plan, Policy, followed_by
+from exactspe.model.policy import NO_ACTION, Behaviour, Policy, followed_by, policy_by_delay
 from exactspe.numbers.real import ONE, ZERO
 from exactspe.reports.document import Code, Text
 from exactspe.values.chain import chain_of
@@ -36,7 +35,7 @@ class Side:
 
     @property
     def first_policy(self) -> Policy:
-        return next(_policies(self.behaviour))
+        return next(policy_by_delay(self.behaviour))
 
     @property
     def text(self) -> Text:
@@ -45,20 +44,12 @@ class Side:
     def path(self, longest: int) -> list[str]:
         """The states visited, if they are certain and the process soon ends."""
         model, weights, names = self.context.model, self.start, []
-        for policy in islice(_policies(self.behaviour), longest + 1):
+        for policy in islice(policy_by_delay(self.behaviour), longest + 1):
             if len(weights) != 1 or weights[0][1] != 1:
                 break
             names.append(model.states[weights[0][0]])
             weights = chain_of(model, policy).rows[weights[0][0]]
         return [] if weights else names
-
-
-def _policies(behaviour: Behaviour) -> Iterator[Policy]:
-    """The policy in force at each delay."""
-    if isinstance(behaviour, Plan):
-        for policy, decisions in behaviour.stages:
-            yield from (policy for _ in range(decisions))
-    yield from repeat(behaviour.final if isinstance(behaviour, Plan) else behaviour)
 
 
 def from_state(name: str, context: Context, behaviour: Behaviour, state: int) -> Side:
@@ -71,7 +62,7 @@ def after_action(
     context: Context, behaviour: Behaviour, state: int, action: int, delay: int = 0
 ) -> Side:
     """Take the action once, and behave so after it."""
-    once = followed_by(next(_policies(behaviour)).switched(state, action), 1, behaviour)
+    once = followed_by(next(policy_by_delay(behaviour)).switched(state, action), 1, behaviour)
     taken, label = context.action_name(state, action), context.model.states[state]
     told: Text = [Code(taken), " at ", Code(label)]
     return Side(f"{taken} at {label}", context, once, certainly(state), delay, told)
