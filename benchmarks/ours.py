@@ -9,23 +9,23 @@ from pathlib import Path
 
 from flint import fmpq, fmpq_poly
 
-import exactspe.values.contraction
-import exactspe.values.deviations  # noqa: F401
+import exactspe.solvers.bounds.contraction
+import exactspe.solvers.bounds.deviations  # noqa: F401
 from benchmarks.timing import GAMMA, Outcome, Stopwatch, digest, fraction
 from exactspe.budget import limited
 from exactspe.checkers.context import Context
 from exactspe.checkers.equilibrium import equilibria, spe
 from exactspe.checkers.iteration import pi_step
 from exactspe.checkers.threshold import gamma_star
-from exactspe.formats.case_writer import case_text
+from exactspe.formats.case.writer import case_text
 from exactspe.model.discount import hyperbolic
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Policy
 from exactspe.numbers.algebraic import Algebraic
-from exactspe.values.chain import chain_of
-from exactspe.values.discounted import discounted_values
-from exactspe.values.optimal import discounted_optimal
-from exactspe.values.sparse_optimum import nearly_optimal
+from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.evaluation.discounted import discounted_values
+from exactspe.solvers.optimal.policy_iteration import discounted_optimal
+from exactspe.solvers.optimal.sparse_optimum import nearly_optimal
 
 _COMMAND_RUNS = 5
 

@@ -11,7 +11,7 @@ from exactspe.claims.judging import judge, validate_case
 from exactspe.claims.results import CaseResult, ClaimResult
 from exactspe.claims.world import World
 from exactspe.errors import InputError, located
-from exactspe.formats.case_file import SUFFIX, read_case
+from exactspe.formats.case.reader import SUFFIX, read_case
 from exactspe.search.conjecture import Conjecture
 from exactspe.search.family import check_family
 from exactspe.search.verdict import SearchInterrupted, search

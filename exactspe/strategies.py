@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from exactspe.api.mdp import MDP
 from exactspe.claims.case import Family
 from exactspe.errors import InputError, did_you_mean
-from exactspe.formats.case_file import SHAPES
+from exactspe.formats.case.reader import SHAPES
 from exactspe.search import family as families
 from exactspe.search.counterexample import states_table
 from exactspe.search.sketch import (

@@ -21,7 +21,7 @@ from exactspe.checkers.context import Context
 from exactspe.checkers.equilibrium import spe
 from exactspe.checkers.optimality import attains, best_from, optimal
 from exactspe.errors import ExactspeError, InputError, located
-from exactspe.formats.python_numbers import exact_binary
+from exactspe.formats.python.numbers import exact_binary
 from exactspe.model.graphs import distances
 from exactspe.model.mdp import Model, certainly
 from exactspe.model.policy import Policy
@@ -29,7 +29,7 @@ from exactspe.numbers.printing import approximately, describe
 from exactspe.numbers.rationals import rational_hull
 from exactspe.numbers.real import INF, ZERO, Infinity, Real
 from exactspe.numbers.symbolic import to_sympy
-from exactspe.values.chain import chain_of
+from exactspe.solvers.evaluation.chain import chain_of
 
 __all__ = ["Mismatch", "assert_equilibrium", "assert_optimal", "assert_values"]
 

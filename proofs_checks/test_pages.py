@@ -9,7 +9,7 @@ import re
 import pytest
 
 from exactspe.claims.results import CaseResult, ClaimResult
-from exactspe.formats.case_file import read_case
+from exactspe.formats.case.reader import read_case
 from proofs_checks.manual import COMMAND, COUNTS, PAPERS, filled, verdict_cells
 
 ANY_COUNTS = {"tried": 1, "met_assumption": 1, "undecided": 0, "exhausted": False}

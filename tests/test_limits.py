@@ -7,16 +7,26 @@ import pytest
 
 from exactspe import MDP, InputError
 from exactspe.checking import open_case
-from exactspe.formats import csv_cells, drn_reader, files, yaml_document
+from exactspe.formats import files
+from exactspe.formats.case import yaml_document
+from exactspe.formats.csv import cells as csv_cells
+from exactspe.formats.drn import reader as drn_reader
 from tests.formats.samples import CSV, DRN, refusal
 from tests.helpers import ROOT, run, write_case
 
 PAGE = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
-ROWS = re.findall(r"^\|.*\| ([\d,^]+) \|.*\| `([\w.]+)\.(\w+)(?:\[(\w+)\])?` \|$", PAGE, re.M)
+STATED = dict(re.findall(r"^\| (.*) \| ([\d,^]+) \|", PAGE, re.M))
+CONSTANTS = (ROOT / "tests/limits.txt").read_text(encoding="utf-8")
+ROWS = [
+    (STATED[row], *constant)
+    for *constant, row in re.findall(
+        r"^exactspe\.([\w.]+)\.(\w+)(?:\[(\w+)\])? (.*)$", CONSTANTS, re.M
+    )
+]
 
 
 def test_the_page_gives_each_constant_its_value():
-    assert len(ROWS) == PAGE.count("` |\n")
+    assert len(ROWS) == CONSTANTS.count("\nexactspe.")
     for stated, module, name, key in ROWS:
         value = getattr(import_module(f"exactspe.{module}"), name)
         base, _, power = stated.replace(",", "").partition("^")

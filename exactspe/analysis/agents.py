@@ -16,7 +16,7 @@ from exactspe.model.mdp import Allowed, Model, support
 from exactspe.model.policy import NO_ACTION, Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import ONE, Infinity, Order, Real, compare
-from exactspe.values.planning import BestPlans, best_plans
+from exactspe.solvers.plans.planning import BestPlans, best_plans
 
 _MOST_OUTCOMES = 6
 _LONGEST_PATH = 1_000

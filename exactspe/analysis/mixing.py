@@ -20,7 +20,7 @@ from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.cells import Interval, cover
 from exactspe.numbers.real import ONE, ZERO, Real, order
 from exactspe.numbers.sums import anywhere
-from exactspe.values.chain import chain_of
+from exactspe.solvers.evaluation.chain import chain_of
 
 _WIDTH = fmpq(1, 2**40)
 _PROBES = [fmpq(1, 2**20), *(fmpq(step, 8) for step in range(1, 8)), 1 - fmpq(1, 2**20)]

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from exactspe.claims.discounts import NAMED_DISCOUNTS, is_unknown_phi
 from exactspe.claims.evaluator import Evaluator
-from exactspe.claims.syntax import Expression, parse
 from exactspe.claims.world import World
 from exactspe.errors import InputError
+from exactspe.language.syntax import Expression, parse
 from exactspe.numbers.cells import Interval
 from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real
 

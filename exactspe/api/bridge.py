@@ -14,10 +14,10 @@ from exactspe.checkers.registry import CLAIM_FUNCTIONS, Kind
 from exactspe.claims import calls
 from exactspe.claims.case import Verdict
 from exactspe.claims.kinds import Mixture, Value, ValueSet
-from exactspe.claims.syntax import Expression, parse
 from exactspe.claims.world import World
 from exactspe.errors import InputError, Undecided
-from exactspe.formats.python_numbers import PythonNumbers
+from exactspe.formats.python.numbers import PythonNumbers
+from exactspe.language.syntax import Expression, parse
 from exactspe.model.policy import Plan, Policy, policy_by_name
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import INF, Number, Real

@@ -22,13 +22,14 @@ from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.judging import validate_case
 from exactspe.claims.limits import NoLimit
 from exactspe.claims.results import ClaimResult
-from exactspe.claims.syntax import Expression, parse
 from exactspe.claims.world import World
 from exactspe.errors import InputError
-from exactspe.formats import environments, python_models
-from exactspe.formats.case_file import read_case
+from exactspe.formats.case.reader import read_case
 from exactspe.formats.outcomes import Imported, ImportOptions
-from exactspe.formats.python_numbers import PythonNumbers
+from exactspe.formats.python import environments
+from exactspe.formats.python import models as python_models
+from exactspe.formats.python.numbers import PythonNumbers
+from exactspe.language.syntax import Expression, parse
 from exactspe.numbers.printing import exact_text
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ class MDP(Checks):
         normalize: bool = False,
     ) -> Self:
         """From pymdptoolbox's shapes: (A, S, S), with rewards (S,), (S, A) or (A, S, S)."""
-        from exactspe.formats import arrays
+        from exactspe.formats.python import arrays
 
         read = partial(arrays.from_arrays, transitions, rewards, start)
         return cls.__new__(cls)._adopt(read, discount, tolerance, normalize)
@@ -104,7 +105,7 @@ class MDP(Checks):
         normalize: bool = False,
     ) -> Self:
         """From a `DiscreteDP` in either form. The discount is its `beta`, unless one is given."""
-        from exactspe.formats import arrays
+        from exactspe.formats.python import arrays
 
         read = partial(arrays.from_quantecon, ddp, start)
         discount = getattr(ddp, "beta", None) if discount is None else discount

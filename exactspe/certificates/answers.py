@@ -25,11 +25,11 @@ from exactspe.errors import Undecided
 from exactspe.model.mdp import Model
 from exactspe.recheck.model import Evidence
 from exactspe.recheck.outcomes import Uncertified
-from exactspe.values.chain import Chain, chain_of
-from exactspe.values.discounted import discounted_values
-from exactspe.values.generating import generating_functions
-from exactspe.values.hitting import least_hitting_times
-from exactspe.values.laurent import laurent_coefficients
+from exactspe.solvers.evaluation.chain import Chain, chain_of
+from exactspe.solvers.evaluation.discounted import discounted_values
+from exactspe.solvers.evaluation.generating import generating_functions
+from exactspe.solvers.evaluation.laurent import laurent_coefficients
+from exactspe.solvers.optimal.hitting import least_hitting_times
 
 
 class Gathering(Evidence):

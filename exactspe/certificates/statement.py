@@ -8,9 +8,9 @@ from flint import fmpq
 from exactspe.certificates.conversions import rational_text
 from exactspe.claims.case import Case, PolicySource
 from exactspe.claims.results import ClaimResult
-from exactspe.claims.syntax import Expression
 from exactspe.claims.world import World
 from exactspe.errors import InputError
+from exactspe.language.syntax import Expression
 from exactspe.model.mdp import Action, Distribution, Model
 from exactspe.model.policy import Policy
 from exactspe.numbers.real import Real

@@ -11,10 +11,10 @@ from exactspe.recheck import model as plain
 from exactspe.recheck import optima
 from exactspe.recheck.reals import compare
 from exactspe.recheck.values import Discount, value
-from exactspe.values.chain import chain_of
-from exactspe.values.discounted import discounted_values
-from exactspe.values.laurent import laurent_coefficients
-from exactspe.values.optimal import discounted_optimal, sensitive_optimal
+from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.evaluation.discounted import discounted_values
+from exactspe.solvers.evaluation.laurent import laurent_coefficients
+from exactspe.solvers.optimal.policy_iteration import discounted_optimal, sensitive_optimal
 
 _POLICIES_WORTH_LISTING = 8
 _STOP = Action("", ZERO, ())

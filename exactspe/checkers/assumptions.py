@@ -21,9 +21,9 @@ from exactspe.model.policy import Policy
 from exactspe.model.policy_set import policies_from
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import ZERO, Infinity, greatest, integer_of, is_zero
-from exactspe.values.chain import chain_of
-from exactspe.values.stream import stream_from
-from exactspe.values.worth import Oscillates
+from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.evaluation.stream import stream_from
+from exactspe.solvers.evaluation.value import Oscillates
 
 
 @claim_function(Topic.INCONSISTENCY)

@@ -11,8 +11,8 @@ from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, Model
 from exactspe.model.policy import Behaviour
 from exactspe.numbers.real import Real
-from exactspe.values.stream import Stream, stream_after, stream_from
-from exactspe.values.worth import worth
+from exactspe.solvers.evaluation.stream import Stream, stream_after, stream_from
+from exactspe.solvers.evaluation.value import worth
 
 Engine: TypeAlias = Literal["flint", "sympy"]
 
@@ -44,7 +44,7 @@ class Context:
         spend(25, "weighing rewards")
         if not self.enumerates:
             return worth(stream, self.discount)
-        from exactspe.values import reference
+        from exactspe.solvers.reference import values as reference
 
         return reference.worth(stream, self.discount)
 

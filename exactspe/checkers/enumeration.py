@@ -11,11 +11,11 @@ from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import INF, ONE, ZERO, Real, greatest, least
 from exactspe.numbers.symbolic import from_sympy
-from exactspe.values import reference
-from exactspe.values.chain import Chain, chain_of
-from exactspe.values.reference import Z
-from exactspe.values.stationary_search import Best
-from exactspe.values.stream import Stream, stream_from
+from exactspe.solvers.evaluation.chain import Chain, chain_of
+from exactspe.solvers.evaluation.stream import Stream, stream_from
+from exactspe.solvers.optimal.stationary_search import Best
+from exactspe.solvers.reference import values as reference
+from exactspe.solvers.reference.values import Z
 
 MAX_POLICIES = 1_024
 

@@ -15,9 +15,9 @@ from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Order, Real, compare
-from exactspe.values.equilibrium_search import equilibrium_products
-from exactspe.values.optimal import discounted_optimal, is_large
-from exactspe.values.short_sums import contenders
+from exactspe.solvers.bounds.short_sums import contenders
+from exactspe.solvers.equilibria.search import equilibrium_products
+from exactspe.solvers.optimal.policy_iteration import discounted_optimal, is_large
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)
@@ -26,7 +26,7 @@ def spe(context: Context, p: Stationary) -> Finding:
     model = context.model
     states: Iterable[int] = model.deciding_states
     if not context.enumerates and is_large(model):
-        from exactspe.values.deviations import doubtful_states
+        from exactspe.solvers.bounds.deviations import doubtful_states
 
         states = doubtful_states(model, p, context.discount)
     return first_failure(states, lambda state: keeps_to(context, p, state))

@@ -18,8 +18,8 @@ from exactspe.model.mdp import Model, certainly
 from exactspe.model.policy import Behaviour, Plan, Policy, followed_by, policy_by_delay
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import ZERO, Real, best_indices
-from exactspe.values.chain import advance, chain_of
-from exactspe.values.stream import stream_from
+from exactspe.solvers.evaluation.chain import advance, chain_of
+from exactspe.solvers.evaluation.stream import stream_from
 
 
 @claim_function(Topic.VALUES)

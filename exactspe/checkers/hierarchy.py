@@ -14,9 +14,9 @@ from exactspe.model.mdp import Distribution, certainly
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Real
-from exactspe.values.chain import chain_of, expectation
-from exactspe.values.laurent import laurent_coefficients
-from exactspe.values.optimal import sensitive_optimal
+from exactspe.solvers.evaluation.chain import chain_of, expectation
+from exactspe.solvers.evaluation.laurent import laurent_coefficients
+from exactspe.solvers.optimal.policy_iteration import sensitive_optimal
 
 
 def coefficient(context: Context, policy: Policy, start: Distribution, order: int) -> Real:

@@ -9,7 +9,7 @@ from exactspe.model.graphs import components, distances, states_on_cycles
 from exactspe.model.mdp import Model, certainly, support
 from exactspe.model.policy_set import policies_from
 from exactspe.numbers.real import INF, ZERO, Infinity, Real, as_real, is_zero, sign
-from exactspe.values.stream import Stream, stream_from
+from exactspe.solvers.evaluation.stream import Stream, stream_from
 
 
 @claim_function(Topic.INCONSISTENCY)

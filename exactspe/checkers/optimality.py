@@ -11,10 +11,10 @@ from exactspe.model.mdp import Distribution, Model, certainly, support
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Infinity, Real
-from exactspe.values.chain import chain_of
-from exactspe.values.optimal import discounted_optimal
-from exactspe.values.stationary_search import Best, best_stationary
-from exactspe.values.undiscounted import total_optimum
+from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.optimal.policy_iteration import discounted_optimal
+from exactspe.solvers.optimal.stationary_search import Best, best_stationary
+from exactspe.solvers.optimal.undiscounted import total_optimum
 
 
 @claim_function(Topic.VALUES, uses_discount=True)

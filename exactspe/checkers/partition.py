@@ -13,7 +13,7 @@ from exactspe.model.mdp import Allowed
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.cells import Cell, Interval, cover
 from exactspe.numbers.real import ONE, ZERO, Real, order
-from exactspe.values.optimal import discounted_optimal
+from exactspe.solvers.optimal.policy_iteration import discounted_optimal
 
 T = TypeVar("T")
 

@@ -13,7 +13,7 @@ from exactspe.model.mdp import Allowed, support
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Infinity, Real
-from exactspe.values.planning import BestPlans, best_plans
+from exactspe.solvers.plans.planning import BestPlans, best_plans
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)

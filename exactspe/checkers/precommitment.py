@@ -15,8 +15,8 @@ from exactspe.model.mdp import Allowed, Distribution, Model, certainly, support
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Infinity, Real, is_zero
-from exactspe.values.chain import chain_of
-from exactspe.values.undiscounted import total_optimum
+from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.optimal.undiscounted import total_optimum
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)

@@ -20,7 +20,7 @@ from exactspe.model.mdp import certainly
 from exactspe.model.policy import followed_by
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import ZERO, Real, is_zero, total
-from exactspe.values.stream import Stream, stream_after, stream_from
+from exactspe.solvers.evaluation.stream import Stream, stream_after, stream_from
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)

@@ -16,8 +16,8 @@ from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.crossings import is_unit_root, unit_roots
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import ZERO, Real, greatest, sign
-from exactspe.values.generating import advantages
-from exactspe.values.optimal import blackwell_optimal
+from exactspe.solvers.evaluation.generating import advantages
+from exactspe.solvers.optimal.policy_iteration import blackwell_optimal
 
 
 @claim_function(Topic.LONG_RUN)

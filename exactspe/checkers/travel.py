@@ -3,8 +3,8 @@
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import State, Stationary, Topic, claim_function
 from exactspe.numbers.real import ZERO, Infinity, Real, greatest
-from exactspe.values.chain import chain_of
-from exactspe.values.hitting import hitting_times, least_hitting_times
+from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.optimal.hitting import hitting_times, least_hitting_times
 
 
 @claim_function(Topic.LONG_RUN)

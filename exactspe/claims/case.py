@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TypeAlias
 
-from exactspe.claims.syntax import Expression
+from exactspe.language.syntax import Expression
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Policy
 from exactspe.numbers.real import Real

@@ -11,8 +11,8 @@ from flint import fmpq
 from exactspe.checkers.findings import Fact, Finding, Witness
 from exactspe.claims.kinds import Value, as_fact, kind_of, shown
 from exactspe.claims.relations import AnySet, Relations
-from exactspe.claims.syntax import source_of
 from exactspe.errors import InputError, Undecided
+from exactspe.language.syntax import source_of
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import approximately

@@ -19,9 +19,9 @@ from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.kinds import Value, as_fact, members_of, shown
 from exactspe.claims.limits import NoLimit
 from exactspe.claims.ranges import Range, read_ranges
-from exactspe.claims.syntax import Expression
 from exactspe.claims.world import World
 from exactspe.errors import InputError, Undecided, located, unless_undecided
+from exactspe.language.syntax import Expression
 from exactspe.model.discount import UNDISCOUNTED, Discount, Finite, Formula, exponential, hyperbolic
 from exactspe.numbers.cells import Cell, cover
 from exactspe.numbers.printing import describe

@@ -7,8 +7,8 @@ from typing import TypeAlias
 from flint import fmpq
 
 from exactspe.claims.monotonicity import mentions_delay, never_rises
-from exactspe.claims.syntax import source_of
 from exactspe.errors import InputError
+from exactspe.language.syntax import source_of
 from exactspe.model.discount import (
     UNDISCOUNTED,
     Discount,

@@ -34,8 +34,8 @@ from exactspe.claims.limits import limit
 from exactspe.claims.mathematics import BUILTINS
 from exactspe.claims.relations import AnySet, Relations
 from exactspe.claims.scope import Scope
-from exactspe.claims.syntax import is_number, source_of
 from exactspe.errors import InputError, Undecided, did_you_mean, unless_undecided
+from exactspe.language.syntax import is_number, source_of
 from exactspe.model.mdp import Model
 from exactspe.model.policy import NO_ACTION, Policy
 from exactspe.numbers.functions import bounded, power

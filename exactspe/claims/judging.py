@@ -7,9 +7,9 @@ from exactspe.checkers.findings import Witness
 from exactspe.claims.case import Claim, Verdict
 from exactspe.claims.deciding import Refutation, refute, validate
 from exactspe.claims.results import ClaimResult
-from exactspe.claims.syntax import Expression
 from exactspe.claims.world import World
 from exactspe.errors import InputError, LimitReached, Undecided, located
+from exactspe.language.syntax import Expression
 
 
 def validate_case(world: World) -> None:

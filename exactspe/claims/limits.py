@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from exactspe.checkers.findings import Witness
 from exactspe.claims.scope import Scope
-from exactspe.claims.syntax import Expression, source_of
 from exactspe.errors import InputError
+from exactspe.language.syntax import Expression, source_of
 from exactspe.model.discount import OutsideDomain
 from exactspe.numbers.cells import beside, limit_of
 from exactspe.numbers.printing import describe

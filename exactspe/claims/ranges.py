@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from exactspe.claims.evaluator import CONSTANTS, Evaluator
-from exactspe.claims.syntax import Expression, is_number
 from exactspe.errors import InputError, shortened
+from exactspe.language.syntax import Expression, is_number
 from exactspe.numbers.cells import Interval
 from exactspe.numbers.real import INF, NEG_INF
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from exactspe.checkers.context import Engine
 from exactspe.claims.kinds import Value
-from exactspe.claims.syntax import Expression
+from exactspe.language.syntax import Expression
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
 from exactspe.numbers.real import Real

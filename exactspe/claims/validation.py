@@ -13,8 +13,8 @@ from exactspe.claims.discounts import NAMED_DISCOUNTS, discount_parts
 from exactspe.claims.evaluator import CONSTANTS, function_name, target_of
 from exactspe.claims.mathematics import BUILTINS
 from exactspe.claims.monotonicity import mentions_delay
-from exactspe.claims.syntax import is_number, source_of
 from exactspe.errors import InputError, did_you_mean, shortened
+from exactspe.language.syntax import is_number, source_of
 
 _SPECIAL_FORMS = {"all": (1, 1), "any": (1, 1), "limit": (3, 3)}
 _FUNCTION_NAMES = [*CLAIM_FUNCTIONS, *BUILTINS, *_SPECIAL_FORMS]

@@ -15,9 +15,9 @@ from exactspe.claims.case import Case, PolicyEntry, PolicySource
 from exactspe.claims.discounts import is_unknown_phi, read_discount
 from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.kinds import Value, wrong_kind
-from exactspe.claims.syntax import Expression
 from exactspe.claims.validation import Vocabulary
 from exactspe.errors import InputError, Undecided, located, shortened
+from exactspe.language.syntax import Expression
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Choice, Policy, choice_by_name, completed

@@ -8,8 +8,8 @@ import click
 from exactspe.claims.judging import validate_case
 from exactspe.claims.world import World
 from exactspe.errors import InputError, located
-from exactspe.formats.amounts import constant
-from exactspe.formats.case_file import read_case
+from exactspe.formats.case.amounts import constant
+from exactspe.formats.case.reader import read_case
 from exactspe.formats.conversion import converted
 from exactspe.formats.files import write_new, write_whole
 from exactspe.formats.outcomes import ImportOptions

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from exactspe.formats.case_file import SUFFIX
+from exactspe.formats.case.reader import SUFFIX
 from exactspe.formats.files import write_new
 
 

@@ -12,9 +12,9 @@ import click
 from exactspe.budget import DEFAULT_MAX_WORK, Progress
 from exactspe.checkers.context import Engine
 from exactspe.checking import open_case
-from exactspe.claims.syntax import parse
 from exactspe.claims.world import World
 from exactspe.errors import InputError, located
+from exactspe.language.syntax import parse
 
 
 def _check_report_format(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:

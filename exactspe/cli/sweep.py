@@ -12,9 +12,9 @@ from exactspe.analysis.sweep_range import sweep_range
 from exactspe.analysis.sweeping import Sweep
 from exactspe.budget import limited
 from exactspe.checkers.context import Engine
-from exactspe.claims.syntax import parse
 from exactspe.cli import shared
 from exactspe.errors import InputError, Undecided, located
+from exactspe.language.syntax import parse
 from exactspe.model.policy_set import PolicySet
 
 _MOST_LINES = 20

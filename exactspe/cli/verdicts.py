@@ -10,7 +10,7 @@ import click
 
 from exactspe.claims.case import Verdict
 from exactspe.claims.results import CaseResult, ClaimResult, exit_code
-from exactspe.formats.case_file import SUFFIX
+from exactspe.formats.case.reader import SUFFIX
 from exactspe.search.counterexample import model_lines
 
 _INDENT = " " * 13

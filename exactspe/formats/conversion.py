@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from exactspe.claims.world import World
 from exactspe.errors import InputError
-from exactspe.formats.case_file import parse_case
-from exactspe.formats.case_writer import case_text
-from exactspe.formats.csv_table import csv_text
-from exactspe.formats.drn_writer import drn_losses, drn_text
+from exactspe.formats.case.reader import parse_case
+from exactspe.formats.case.writer import case_text
+from exactspe.formats.csv.table import csv_text
+from exactspe.formats.drn.writer import drn_losses, drn_text
 from exactspe.model.mdp import listed
 
 

@@ -11,7 +11,7 @@ from html import escape
 
 from flint import fmpq
 
-from exactspe.claims.syntax import is_number, parse
+from exactspe.language.syntax import is_number, parse
 from exactspe.numbers.printing import approximately, closed_form, exact_text
 from exactspe.numbers.real import Infinity, Real, is_zero
 from exactspe.reports.document import Code, Math, Text

@@ -8,8 +8,8 @@ from exactspe.analysis.agents import Agent
 from exactspe.analysis.solution import NoEquilibrium, Solution
 from exactspe.checkers.findings import Witness
 from exactspe.claims.case import Claim
-from exactspe.claims.syntax import parse
 from exactspe.errors import Undecided, shortened
+from exactspe.language.syntax import parse
 from exactspe.model.mdp import Model
 from exactspe.model.policy_set import PolicySet, count_policies
 from exactspe.reports.attempts import attempt

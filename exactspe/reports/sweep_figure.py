@@ -22,8 +22,8 @@ from exactspe.reports.document import (
 )
 from exactspe.reports.pictures.curves import Axis, Curve, as_float, axis_over, curves_picture, holds
 from exactspe.reports.pictures.marks import SERIES, brief
-from exactspe.values.chain import chain_of
-from exactspe.values.stream import stream_from
+from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.evaluation.stream import stream_from
 
 
 def sweep_figure(sweep: Sweep, changing: list[int], noun: str) -> Iterator[Block]:

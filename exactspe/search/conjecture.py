@@ -15,9 +15,9 @@ from exactspe.claims.case import Case, Claim, Family, ModelSource
 from exactspe.claims.deciding import Refutation, refute
 from exactspe.claims.evaluator import function_name, target_of
 from exactspe.claims.ranges import read_ranges
-from exactspe.claims.syntax import Expression, parse
 from exactspe.claims.world import World
 from exactspe.errors import InputError, LimitReached, Undecided, located, unless_undecided
+from exactspe.language.syntax import Expression, parse
 from exactspe.model.mdp import listed
 from exactspe.search.close_calls import DELAYS, UNIT
 from exactspe.search.family import labels_of, model_of

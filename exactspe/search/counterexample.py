@@ -10,8 +10,8 @@ import yaml
 from exactspe.claims.case import Verdict
 from exactspe.claims.world import World
 from exactspe.errors import InputError
-from exactspe.formats.case_file import SUFFIX
-from exactspe.formats.case_writer import case_text
+from exactspe.formats.case.reader import SUFFIX
+from exactspe.formats.case.writer import case_text
 from exactspe.formats.files import write_new
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Policy

@@ -13,7 +13,7 @@ from exactspe.model.graphs import distances
 from exactspe.model.mdp import certainly, support
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import Infinity, greatest, least
-from exactspe.values.chain import chain_of
+from exactspe.solvers.evaluation.chain import chain_of
 from tests.random_models import discounts, models, pure_policies
 
 larger_models = st.one_of(

@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from exactspe import MDP, Undecided
-from exactspe.formats.case_writer import case_text
+from exactspe.formats.case.writer import case_text
 from tests.random_models import models, pure_policies
 
 DISCOUNTS = st.sampled_from(["hyperbolic(1)", "quasi_hyperbolic(1/3, 3/4)", "exponential(1/2)"])

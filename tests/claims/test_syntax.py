@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactspe import InputError
-from exactspe.claims.syntax import is_name, parse, source_of
+from exactspe.language.syntax import is_name, parse, source_of
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from exactspe import InputError
 from exactspe.claims.judging import validate_case
 from exactspe.claims.world import World
-from exactspe.formats.case_file import parse_case
+from exactspe.formats.case.reader import parse_case
 
 CASE = """\
 title: A lottery

@@ -4,7 +4,7 @@ import pytest
 
 from exactspe import MDP
 from exactspe.checking import open_case
-from exactspe.formats.drn_writer import drn_text
+from exactspe.formats.drn.writer import drn_text
 from exactspe.formats.outcomes import ImportOptions
 from tests.formats.samples import CASE, DRN, MACHINE, opened, refusal, start, table
 from tests.helpers import write_case

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactspe import InputError
-from exactspe.formats.python_numbers import PythonNumbers
+from exactspe.formats.python.numbers import PythonNumbers
 from tests.formats.samples import fraction
 
 

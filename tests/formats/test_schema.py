@@ -10,7 +10,8 @@ from jsonschema import Draft7Validator
 
 from exactspe import InputError
 from exactspe.claims.case import Verdict
-from exactspe.formats import case_file, model_section
+from exactspe.formats.case import model_section
+from exactspe.formats.case import reader as case_file
 from tests.formats.samples import CASE, opened
 from tests.helpers import CASES, ROOT
 

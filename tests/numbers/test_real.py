@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from exactspe.claims.case import Case
 from exactspe.claims.evaluator import Evaluator
-from exactspe.claims.syntax import parse
 from exactspe.claims.world import World
 from exactspe.errors import Undecided
+from exactspe.language.syntax import parse
 from exactspe.numbers.algebraic import real_roots
 from exactspe.numbers.functions import atan, exp, log, power, sqrt
 from exactspe.numbers.printing import approximately, decimal_bounds, exact_text

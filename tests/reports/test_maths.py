@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from exactspe.claims.case import Case
 from exactspe.claims.evaluator import Evaluator
-from exactspe.claims.syntax import parse
 from exactspe.claims.world import World
+from exactspe.language.syntax import parse
 from exactspe.reports import maths
 
 

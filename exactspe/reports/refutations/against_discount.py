@@ -22,7 +22,7 @@ from exactspe.reports.maths import valued
 from exactspe.reports.pictures.curves import Curve, as_float, axis_over, curves_picture
 from exactspe.reports.pictures.marks import brief
 from exactspe.reports.refutations.sides import Side
-from exactspe.values.worth import worth
+from exactspe.solvers.evaluation.value import worth
 
 _UNIT = Interval(ZERO, ONE, lower_closed=True)
 

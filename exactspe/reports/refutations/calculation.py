@@ -8,8 +8,8 @@ from flint import fmpq, fmpq_poly
 
 from exactspe.checkers.context import Context
 from exactspe.claims.evaluator import Evaluator
-from exactspe.claims.syntax import parse
 from exactspe.claims.world import World
+from exactspe.language.syntax import parse
 from exactspe.model.discount import Discount, Finite, Geometric, Hyperbolic
 from exactspe.model.mdp import Distribution
 from exactspe.numbers.real import ZERO, Infinity, Real, is_zero
@@ -17,9 +17,9 @@ from exactspe.reports import maths
 from exactspe.reports.document import Block, Code, Equation, Math, Paragraph, Table, Text, joined
 from exactspe.reports.maths import factor, fraction, indexed, number, row, signed_sum, valued
 from exactspe.reports.refutations.sides import Side
-from exactspe.values.generating import generating_function
-from exactspe.values.laurent import laurent_coefficients
-from exactspe.values.stream import Stream
+from exactspe.solvers.evaluation.generating import generating_function
+from exactspe.solvers.evaluation.laurent import laurent_coefficients
+from exactspe.solvers.evaluation.stream import Stream
 
 _MOST_TERMS, _FIRST_TERMS, _LONGEST_PATH = 12, 5, 16
 _MOST_EQUATIONS, _MOST_VALUES = 5, 24

@@ -9,7 +9,7 @@ from exactspe.checkers.equilibrium import spe
 from exactspe.checkers.findings import Finding
 from exactspe.checkers.optimality import best_from
 from exactspe.checkers.recursion import adjustment
-from exactspe.claims.syntax import source_of
+from exactspe.language.syntax import source_of
 from exactspe.model.graphs import distances
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Behaviour, Policy, followed_by, policy_by_name
@@ -22,7 +22,7 @@ from exactspe.reports.pictures.marks import Marks
 from exactspe.reports.refutations.blame import Call
 from exactspe.reports.refutations.evidence import Evidence
 from exactspe.reports.refutations.sides import Side, after_action, best_plan_from, from_state
-from exactspe.values.chain import chain_of
+from exactspe.solvers.evaluation.chain import chain_of
 
 _MOST_ROWS, _MOST_WORKED, _MOST_RIVALS = 20, 4, 256
 

@@ -10,8 +10,8 @@ from exactspe.claims.case import Claim
 from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.kinds import shown
 from exactspe.claims.limits import NoLimit
-from exactspe.claims.syntax import source_of
 from exactspe.claims.world import World
+from exactspe.language.syntax import source_of
 from exactspe.model.policy import Policy, policy_by_name
 from exactspe.numbers.real import Real
 from exactspe.reports.document import Block, Code, Equation, Strong, joined

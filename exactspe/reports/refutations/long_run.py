@@ -3,7 +3,7 @@
 from functools import partial
 
 from exactspe.checkers.threshold import blackwell_policy, gamma_star, gamma_strict
-from exactspe.claims.syntax import source_of
+from exactspe.language.syntax import source_of
 from exactspe.model.discount import exponential
 from exactspe.model.mdp import certainly
 from exactspe.model.policy import policy_by_name
@@ -25,7 +25,7 @@ from exactspe.reports.refutations.calculation import (
 from exactspe.reports.refutations.choices import departures, facts_of
 from exactspe.reports.refutations.evidence import Evidence, standing
 from exactspe.reports.refutations.sides import Side, after_action, from_state
-from exactspe.values.generating import advantages
+from exactspe.solvers.evaluation.generating import advantages
 
 
 def coefficient(call: Call, evidence: Evidence) -> None:

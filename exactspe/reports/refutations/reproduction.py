@@ -8,9 +8,9 @@ from pathlib import Path
 
 from exactspe.claims.case import Claim, Verdict
 from exactspe.claims.ranges import read_ranges
-from exactspe.claims.syntax import Expression, parse
 from exactspe.claims.world import World
-from exactspe.formats.case_writer import case_text
+from exactspe.formats.case.writer import case_text
+from exactspe.language.syntax import Expression, parse
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import exact_text
 from exactspe.numbers.real import Real

@@ -11,9 +11,9 @@ from exactspe.model.mdp import Distribution, certainly
 from exactspe.model.policy import NO_ACTION, Behaviour, Policy, followed_by, policy_by_delay
 from exactspe.numbers.real import ONE, ZERO
 from exactspe.reports.document import Code, Text
-from exactspe.values.chain import chain_of
-from exactspe.values.planning import best_plans
-from exactspe.values.stream import Stream, stream_from
+from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.evaluation.stream import Stream, stream_from
+from exactspe.solvers.plans.planning import best_plans
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,209 @@
+"""Reading a case file."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from os.path import isfile, realpath
+from pathlib import Path
+
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from exactspe.claims.case import (
+    Case,
+    Claim,
+    Family,
+    ModelSource,
+    PolicyEntry,
+    PolicySource,
+    Verdict,
+)
+from exactspe.errors import InputError, did_you_mean, located, shortened
+from exactspe.formats.case.model_section import read_model
+from exactspe.formats.case.yaml_document import compose
+from exactspe.formats.case.yaml_nodes import (
+    entries_of,
+    expression_of,
+    expressions_in,
+    fields_of,
+    is_blank,
+    is_cut_decimal,
+    items_of,
+    line_of,
+    text_of,
+)
+from exactspe.formats.csv.table import read_csv
+from exactspe.formats.drn.reader import read_drn
+from exactspe.formats.files import read_bytes
+from exactspe.formats.outcomes import ImportOptions
+from exactspe.formats.reading import collector_paused, limited_reading
+from exactspe.language.syntax import Expression, is_name, parse
+from exactspe.model.mdp import listed
+
+FORMAT = "1"
+SUFFIX = ".case.yaml"
+SHAPES = ("boundary_only", "deterministic", "acyclic", "communicating", "distracting")
+_KEYS = ("format", "title", "parameters", "model", "family", "discount", "policies", "claims")
+_CLAIM_KEYS = ("claim", "expect", "source", "discount", "for", "assume")
+_FAMILY_DEFAULTS = {"states": 3, "actions": 2, "denominator": 2, "max_reward": 3, "seed": 0}
+MAX_INCLUDES = 20
+_OTHER_FORMATS = {".csv": read_csv, ".tsv": read_csv, ".drn": read_drn}
+
+
+def read_case(path: Path, options: ImportOptions | None = None) -> Case:
+    """The case in a file. A .csv or .drn file is a case that has only a model.
+
+    Only its form is checked here; `claims.judging` checks its meaning.
+    """
+    with located(file=str(path)):
+        return parse_case(read_bytes(path), path, options)
+
+
+def parse_case(data: bytes, path: Path, options: ImportOptions | None = None) -> Case:
+    """The case that `path` would hold, if these were its bytes."""
+    with located(file=str(path)), limited_reading(), collector_paused():
+        return _parse(data, path, options or ImportOptions(), ())
+
+
+def _parse(data: bytes, path: Path, options: ImportOptions, including: tuple[str, ...]) -> Case:
+    options.opened.append(path)
+    read_other = _OTHER_FORMATS.get(path.suffix.lower())
+    if read_other is None:
+        return _parse_yaml(data, path, options, including)
+    if options.reward_model is not None and read_other is not read_drn:
+        raise InputError("only a .drn file has reward models")
+    with located(file=str(path)):
+        imported = read_other(data, options)
+    return Case(ModelSource.fixed(imported.model), file=str(path), notes=imported.notes)
+
+
+def _parse_yaml(
+    data: bytes, path: Path, options: ImportOptions, including: tuple[str, ...]
+) -> Case:
+    def include(relative: str, inner: ImportOptions) -> Case:
+        other, chain = path.parent / relative.replace("\\", "/"), (*including, realpath(path))
+        # A pipe or a device could keep the reader waiting for ever.
+        if not isfile(other):
+            raise InputError(f"there is no file {shortened(str(other), 200)}")
+        if realpath(other) in chain:
+            raise InputError(f"{relative} leads back to this file")
+        if len(chain) > MAX_INCLUDES:
+            raise InputError(f"files that name one another pass the limit of {MAX_INCLUDES}")
+        return _parse(read_bytes(other), other, inner, chain)
+
+    with located(file=str(path)):
+        root = compose(data)
+        _check_format(root)
+        fields = fields_of(root, "a case file", _KEYS)
+        if ("model" in fields) == ("family" in fields):
+            raise InputError("a case file needs either `model` or `family`", line=line_of(root))
+        model = fields.get("model")
+        section = None if model is None else read_model(model, str(path), include, options)
+        parameters = {
+            name: expression_of(value, f"parameter {name}")
+            for name, (_, value) in _definitions(fields.get("parameters"), "`parameters`").items()
+        }
+        policies = _definitions(fields.get("policies"), "`policies`")
+        claims = expressions_in(fields["claims"]) if "claims" in fields else []
+        return Case(
+            model=section.source if section else None,
+            family=None if section else _read_family(fields["family"]),
+            file=str(path),
+            title=text_of(fields["title"], "`title`") if "title" in fields else "",
+            parameters={**section.parameters, **parameters} if section else parameters,
+            discount=_read_discount(fields.get("discount")),
+            policies={name: _read_policy(name, *entry) for name, entry in policies.items()},
+            claims=tuple(_read_claim(claim, is_conjecture=not section) for claim in claims),
+            notes=section.notes if section else (),
+        )
+
+
+def _check_format(root: Node) -> None:
+    line, node = entries_of(root, "a case file").get("format", (None, None))
+    if node is not None and (version := text_of(node, "`format`")) != FORMAT:
+        raise InputError(f"this release reads format {FORMAT}, not format {version}", line=line)
+
+
+def _definitions(node: Node | None, what: str) -> dict[str, tuple[int, Node]]:
+    entries = {} if node is None else entries_of(node, what)
+    for name, (line, _) in entries.items():
+        if not is_name(name):
+            raise InputError(
+                f"a claim could not use {name!r} of {what}: a name has only letters, digits and _",
+                line=line,
+            )
+    return entries
+
+
+def _read_discount(node: Node | None) -> Expression | None:
+    if isinstance(node, SequenceNode):
+        cuts = [is_cut_decimal(*pair) for pair in pairwise(node.value)]
+        if any(cuts) and not all(cuts):
+            raise InputError(
+                "write the weights' decimals with a point, and a space after each comma",
+                line=line_of(node),
+            )
+        weights = ", ".join(text_of(weight, "a weight") for weight in node.value)
+        return parse(f"[{weights}]", line_of(node))
+    return None if node is None else expression_of(node, "`discount`")
+
+
+def _read_policy(name: str, line: int, node: Node) -> PolicySource:
+    if isinstance(node, ScalarNode) and not is_blank(node):
+        return PolicySource(expression_of(node, f"policy {name}"), line)
+    entries = []
+    for state, (entry_line, choice) in entries_of(node, f"policy {name}").items():
+        what = f"the action of policy {name} at state {state}"
+        if isinstance(choice, MappingNode):
+            shares = {
+                a: expression_of(share, what) for a, (_, share) in entries_of(choice, what).items()
+            }
+            entries.append(PolicyEntry(state, shares, entry_line))
+        else:
+            entries.append(PolicyEntry(state, text_of(choice, what), entry_line))
+    return PolicySource(tuple(entries), line)
+
+
+def _read_claim(node: Node, *, is_conjecture: bool) -> Claim:
+    fields = (
+        fields_of(node, "a claim", _CLAIM_KEYS, ["claim"])
+        if isinstance(node, MappingNode)
+        else {"claim": node}
+    )
+    expected = Verdict.UNREFUTED if is_conjecture else Verdict.PROVED
+    if "expect" in fields:
+        expected = Verdict(_one_of(fields["expect"], "`expect`", [v.value for v in Verdict]))
+    return Claim(
+        expression_of(fields["claim"], "a claim"),
+        expected,
+        source=text_of(fields["source"], "`source`") if "source" in fields else None,
+        discount=_read_discount(fields.get("discount")),
+        ranges=tuple(expression_of(one, "a range") for one in expressions_in(fields["for"]))
+        if "for" in fields
+        else (),
+        assume=expression_of(fields["assume"], "`assume`") if "assume" in fields else None,
+        line=line_of(fields["claim"]),
+    )
+
+
+def _read_family(node: Node) -> Family:
+    fields = fields_of(
+        node, "`family`", [*_FAMILY_DEFAULTS, "shape", "tries"], ["states", "actions"]
+    )
+    shapes = items_of(fields.pop("shape")) if "shape" in fields else []
+    counts = dict(_FAMILY_DEFAULTS)
+    for name, value in fields.items():
+        least, text = int(name not in ("max_reward", "seed")), text_of(value, f"`{name}`")
+        if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text) >= least):
+            raise InputError(
+                f"`{name}` must be a whole number, {least} or more", line=line_of(value)
+            )
+        counts[name] = int(text)
+    shape = frozenset(_one_of(one, "a shape", SHAPES) for one in shapes)
+    return Family(shape=shape, line=line_of(node), **counts)
+
+
+def _one_of(node: Node, what: str, options: Sequence[str]) -> str:
+    word = text_of(node, what)
+    if word not in options:
+        cause = f"{what} is {listed(options, 'or')}, not {shortened(word)!r}"
+        raise InputError(cause + did_you_mean(word, options), line=line_of(node))
+    return word

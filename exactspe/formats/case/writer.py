@@ -1,0 +1,118 @@
+"""Writing a model and its claims as a case file that stands alone."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import yaml
+
+from exactspe.claims.case import Claim, PolicySource, Verdict
+from exactspe.errors import InputError
+from exactspe.language.syntax import Expression
+from exactspe.model.mdp import Action, Distribution, Model
+from exactspe.model.policy import Policy
+from exactspe.numbers.printing import exact_text
+from exactspe.numbers.real import Real, is_zero
+
+
+class _Inline(dict[str, Any]):
+    """A mapping that is written on one line."""
+
+
+class _TextDumper(yaml.CSafeDumper):
+    """Case files read every scalar as text, so `1/2`, `3` and `no` need no quotes."""
+
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+
+
+# Unquoted, this label would be a merge key.
+_TextDumper.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("^<<$"), ["<"])
+_TextDumper.add_representer(
+    _Inline, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data, True)
+)
+
+
+def case_text(
+    model: Model,
+    *,
+    title: str = "",
+    parameters: Mapping[str, str] | None = None,
+    discount: str | None = None,
+    policies: Mapping[str, Policy | PolicySource] | None = None,
+    claims: Sequence[Claim] = (),
+) -> str:
+    """The text of a case file. Every digit of the model is kept."""
+    states = {
+        state: {action.name: _action(model, action) for action in offered}
+        for state, offered in zip(model.states, model.actions, strict=True)
+    }
+    document = {
+        "format": "1",
+        "title": title,
+        "parameters": _Inline(parameters or {}),
+        "model": {"start": _distribution(model, model.start), "states": states},
+        "discount": discount,
+        "policies": {name: _policy(model, policy) for name, policy in (policies or {}).items()},
+        "claims": [_claim(claim) for claim in claims],
+    }
+    given = {key: value for key, value in document.items() if value}
+    return yaml.dump(given, Dumper=_TextDumper, sort_keys=False, allow_unicode=True, width=10**6)
+
+
+def _number(value: Real) -> str:
+    text = exact_text(value)
+    if text is None:
+        raise InputError("the model holds a number that cannot be written exactly")
+    return text
+
+
+def _distribution(model: Model, distribution: Distribution) -> str | _Inline:
+    if len(distribution) == 1:
+        return model.states[distribution[0][0]]
+    return _Inline({state: _number(p) for state, p in model.named(distribution).items()})
+
+
+def _action(model: Model, action: Action) -> str | _Inline:
+    fields = _Inline()
+    if action.payoffs and any(payoff != action.reward for payoff in action.payoffs):
+        outcomes = zip(action.successors, action.payoffs, strict=True)
+        fields["reward"] = _Inline({model.states[s]: _number(paid) for (s, _), paid in outcomes})
+    elif not is_zero(action.reward):
+        fields["reward"] = _number(action.reward)
+    if action.successors:
+        to = fields["to"] = _distribution(model, action.successors)
+        if isinstance(to, str) and len(fields) == 1:
+            return to
+    return fields
+
+
+def _policy(model: Model, policy: Policy | PolicySource) -> str | _Inline:
+    if isinstance(policy, PolicySource):
+        written = policy.definition
+        if isinstance(written, Policy):
+            return _policy(model, written)
+        if isinstance(written, Expression):
+            return written.text
+        return _Inline(
+            (one.state, one.choice)
+            if isinstance(one.choice, str)
+            else (one.state, {action: share.text for action, share in one.choice.items()})
+            for one in written
+        )
+    return _Inline(
+        (state, choice if isinstance(choice, str) else {a: _number(p) for a, p in choice.items()})
+        for state, choice in policy.table(model).items()
+    )
+
+
+def _claim(claim: Claim) -> str | dict[str, Any]:
+    ranges = [one.text for one in claim.ranges]
+    options = {
+        "assume": claim.assume and claim.assume.text,
+        "discount": claim.discount and claim.discount.text,
+        "for": ranges[0] if len(ranges) == 1 else ranges,
+        "expect": claim.expected.value if claim.expected is not Verdict.PROVED else None,
+        "source": claim.source,
+    }
+    given = {key: value for key, value in options.items() if value}
+    return {"claim": claim.text, **given} if given else claim.text

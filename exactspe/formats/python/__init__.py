@@ -1,0 +1,1 @@
+"""Models and numbers from Python's own objects."""

@@ -1,0 +1,1 @@
+"""The engines, which find values, optima, plans and equilibria."""

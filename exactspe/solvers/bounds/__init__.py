@@ -1,0 +1,1 @@
+"""Rigorous bounds. A verdict trusts the floats here, whose rounding errors are bounded."""

@@ -1,0 +1,132 @@
+"""Upper bounds on what any policy can earn, if it takes only allowed actions.
+
+A plan may change with the delay, so the best plan bounds every stationary policy. Lower bounds are
+the upper bounds of the negated model.
+"""
+
+from collections.abc import Callable
+
+from flint import fmpq
+
+from exactspe.budget import spend
+from exactspe.errors import Undecided
+from exactspe.model.discount import Discount, Finite, Geometric
+from exactspe.model.graphs import components, repeatable_actions, states_on_cycles
+from exactspe.model.mdp import Action, Allowed, Model
+from exactspe.numbers.parametric import Parametric
+from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real, greatest, is_zero, total
+from exactspe.numbers.weights import LinearForm
+from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.evaluation.discounted import discounted_values
+from exactspe.solvers.optimal.policy_iteration import discounted_optimal
+from exactspe.solvers.optimal.undiscounted import total_optimum
+from exactspe.solvers.plans.induction import GeometricTable, Induction, PlanTable
+
+Bounder = Callable[[Allowed], PlanTable]
+_NOISY_HORIZON = 48
+
+
+def bounder(model: Model, discount: Discount) -> Bounder | None:
+    """A maker of tables whose entries, with their margin, bound Q above. None if there is none."""
+    return model.remember(("bounder", discount.key), lambda: _bounder(model, discount))
+
+
+def geometric_optimum(model: Model, discount: Geometric) -> Callable[[int], Real | None]:
+    """The optimum under delta alone, by state. It is None where a sum might oscillate."""
+    if not discount.is_summable:
+        return total_optimum(model).values.__getitem__
+    policy = discounted_optimal(model, discount.delta).policy
+    return discounted_values(chain_of(model, policy), discount.delta).__getitem__
+
+
+def depth(model: Model) -> int | None:
+    """The most decisions that the process can take, or None if it has a cycle."""
+    if states_on_cycles(model):
+        return None
+    steps = [0] * len(model.states)
+    for (state,) in components(model.neighbours):
+        steps[state] = 1 + max((steps[target] for target in model.neighbours[state]), default=0)
+    return max(steps)
+
+
+def reward_ceilings(model: Model) -> list[Real]:
+    """For each state, a bound on the expected sum of all the positive rewards that can follow."""
+    return model.remember("reward ceilings", lambda: _ceilings(model))
+
+
+def _ceilings(model: Model) -> list[Real]:
+    ceilings = _ceilings_by_component(model)
+    is_finite = not any(isinstance(ceiling, Infinity) for ceiling in ceilings)
+    if is_finite or model.is_deterministic or not model.is_rational:
+        return ceilings
+    repeated = zip(model.actions, repeatable_actions(model, model.all_actions), strict=True)
+    if any(offered[action].reward > 0 for offered, actions in repeated for action in actions):
+        return ceilings
+    # Some gain takes several steps to escape, but none can be had for ever.
+    gains = tuple(
+        tuple(Action(one.name, greatest([one.reward, ZERO]), one.successors) for one in offered)
+        for offered in model.actions
+    )
+    return [INF if x is None else x for x in total_optimum(Model(model.states, gains)).values]
+
+
+def _ceilings_by_component(model: Model) -> list[Real]:
+    spend(3 * model.size, "bounding values")
+    ceilings: list[Real] = [ZERO] * len(model.states)
+    for part in components(model.neighbours):
+        inside = set(part)
+        candidates: list[Real] = [ZERO]
+        for action in (action for state in part for action in model.actions[state]):
+            leaving = ONE - total(p for target, p in action.successors if target in inside)
+            beyond = total(p * ceilings[s] for s, p in action.successors if s not in inside)
+            earned = greatest([action.reward, ZERO]) + beyond
+            if not is_zero(earned):
+                candidates.append(INF if is_zero(leaving) else earned / leaving)
+        ceiling = greatest(candidates)
+        for state in part:
+            ceilings[state] = ceiling
+    return ceilings
+
+
+def _bounder(model: Model, discount: Discount) -> Bounder | None:
+    if isinstance(discount, Geometric):
+        return lambda allowed: _geometric_table(model, discount, allowed)
+    if isinstance(discount.weight(1), LinearForm):
+        return None
+    size = len(model.states)
+    is_symbolic = not model.is_rational or isinstance(discount.weight(1), Parametric)
+    horizon = len(discount.weights) if isinstance(discount, Finite) else depth(model)
+    final: list[Real] = [ZERO] * size
+    if horizon is None:
+        if not discount.never_rises:
+            return None
+        horizon = size + 2 if is_symbolic else 2 * size + 2
+        if not (model.is_deterministic or is_symbolic):
+            horizon = _NOISY_HORIZON + min(horizon, size + 200)
+        last = discount.weight(horizon)
+        scaled: dict[int, Real] = {}
+        ceilings = reward_ceilings(model)
+        if not is_zero(last):
+            final = [scaled.setdefault(id(ceiling), last * ceiling) for ceiling in ceilings]
+    steps = max(horizon, 1)
+    if not is_symbolic:
+        from exactspe.solvers.bounds.float_bounds import float_bounder
+
+        try:
+            return float_bounder(model, discount, steps, final)
+        except (OverflowError, Undecided):
+            pass
+    induction = Induction(model, discount)
+    return lambda allowed: induction.table(allowed, steps, final)
+
+
+def _geometric_table(model: Model, discount: Geometric, allowed: Allowed) -> PlanTable:
+    optimum = geometric_optimum(model.restricted(allowed), discount)
+
+    def ceiling(state: int) -> Real:
+        value = optimum(state)
+        if value is None or (not isinstance(value, fmpq) and value == INF):
+            return INF
+        return value
+
+    return GeometricTable(model, discount, ceiling)

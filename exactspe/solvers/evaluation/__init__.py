@@ -1,0 +1,1 @@
+"""Streams of expected rewards, and their values."""

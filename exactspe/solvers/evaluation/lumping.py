@@ -1,0 +1,96 @@
+"""Exact tests for equal reward streams, which settle ties that no enclosure could."""
+
+from collections.abc import Hashable, Iterable
+from itertools import islice
+from typing import Any
+
+from flint import fmpq
+
+from exactspe.budget import spend
+from exactspe.model.mdp import Distribution
+from exactspe.numbers.real import ONE, Real, is_zero
+from exactspe.solvers.evaluation.chain import Chain, advance, expectation, mixed
+
+_QUICK_STEPS = 8
+
+
+def lumped(chain: Chain, weights: Distribution) -> Distribution:
+    """The weights, with each state replaced by one that stands for all with the same future."""
+    leaders = chain.remember("leaders", lambda: _leaders(chain))
+    return mixed([(ONE, tuple((leaders[s], w) for s, w in weights if s in chain.paying))])
+
+
+def same_stream(
+    chain: Chain, left: Distribution, right: Distribution, *, quickly: bool = False
+) -> bool:
+    """Whether the chain is seen to pay the same from both, at every delay.
+
+    `quickly` gives up where the answer would take as many steps as there are states.
+    """
+    difference = mixed([(ONE, left), (-ONE, right)])
+    if not all(map(is_zero, islice(chain.expected_rewards(difference), 3))):
+        return False
+    if difference:
+        difference = lumped(chain, difference)
+    # A stream on n states obeys a recurrence of order n, so n zeros are zeros for ever.
+    for _ in range(_QUICK_STEPS if quickly else len(chain.paying)):
+        if not difference or not is_zero(expectation(difference, chain.rewards)):
+            return not difference
+        difference = lumped(chain, advance(difference, chain.rows))
+    return not (quickly and difference)
+
+
+def _leaders(chain: Chain) -> dict[int, int]:
+    """For each paying state, the first with its reward and its chances of entering each class.
+
+    Classes are split by the chance of entering one of them at a time. Once a class has been used,
+    the chance of entering its largest piece follows from the others', so each state is in a
+    logarithmic number of the classes that are used (Hopcroft's rule).
+    """
+    states = sorted(chain.paying)
+    sources = _weighted_sources(chain, states)
+    classes = [set(group) for group in _grouped((s, _key(chain.rewards[s])) for s in states)]
+    class_of = {state: number for number, members in enumerate(classes) for state in members}
+    pending = list(range(len(classes)))
+    while pending:
+        entering: dict[int, Any] = {}
+        for target in classes[pending.pop()]:
+            for state, chance in sources[target]:
+                entering[state] = entering[state] + chance if state in entering else chance
+        spend(3 + 2 * len(entering), "looking for equal streams")
+        pieces: dict[int, list[list[int]]] = {}
+        for group in _grouped((s, (class_of[s], _key(p))) for s, p in entering.items()):
+            pieces.setdefault(class_of[group[0]], []).append(group)
+        for number, groups in pieces.items():
+            rest = classes[number]
+            for group in groups:
+                rest.difference_update(group)
+            # The largest piece keeps the class's number, and its place if that was pending.
+            classes[number], *others = sorted([rest, *map(set, groups)], key=len, reverse=True)
+            for piece in filter(None, others):
+                class_of.update(dict.fromkeys(piece, len(classes)))
+                pending.append(len(classes))
+                classes.append(piece)
+    firsts = [min(members) for members in classes]
+    return {state: firsts[number] for state, number in class_of.items()}
+
+
+def _weighted_sources(chain: Chain, states: list[int]) -> dict[int, list[tuple[int, Any]]]:
+    sources: dict[int, list[tuple[int, Any]]] = {state: [] for state in states}
+    for state in states:
+        for target, chance in chain.rows[state]:
+            if target in sources:
+                sources[target].append((state, chance))
+    return sources
+
+
+def _grouped(keyed: Iterable[tuple[int, Hashable]]) -> Iterable[list[int]]:
+    groups: dict[Hashable, list[int]] = {}
+    for state, key in keyed:
+        groups.setdefault(key, []).append(state)
+    return groups.values()
+
+
+def _key(value: Real) -> Hashable:
+    """Equal only for equal numbers. flint's own hash of a rational is slow."""
+    return (int(value.p), int(value.q)) if isinstance(value, fmpq) else (value,)

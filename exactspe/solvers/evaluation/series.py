@@ -1,0 +1,144 @@
+"""Values of streams that die out but never end, under a discount that never rises.
+
+Such a value is an atom that is enclosed by a partial sum and a bound on the tail, so strict signs
+need no generating function. If y(N) is the chance of still being able to earn after N steps, and q
+its greatest value over the states, the tail is at most phi(N) max|r| y(N) N/(1 - q).
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial, reduce
+
+from flint import arb, ctx
+
+from exactspe.budget import spend
+from exactspe.model.discount import Discount
+from exactspe.model.mdp import Distribution, certainly
+from exactspe.numbers.real import ONE, Real, ball, total
+from exactspe.numbers.sums import Atom, Family, Terms
+from exactspe.solvers.evaluation.chain import Chain, advance, expectation, mixed
+from exactspe.solvers.evaluation.lumping import lumped
+from exactspe.solvers.evaluation.stream import Stream
+from exactspe.solvers.linear.systems import STATES_FOR_SCIPY
+
+_MAX_BITS = 768
+_OPERATIONS_PER_BIT = 40_000
+
+
+class Series(Family):
+    """The values of one chain under one discount. `exact` weighs a stream, where it can."""
+
+    def __init__(
+        self, chain: Chain, discount: Discount, exact: Callable[[Stream], Real | None]
+    ) -> None:
+        self._chain = chain
+        self._discount = discount
+        self._exact = exact
+        self._atoms: dict[tuple[int, int], _Value] = {}
+        self._partial_sums: _PartialSums | None = None
+
+    def value(self, weights: Distribution, delay: int) -> Real:
+        """What the chain's rewards from these states are worth, if they begin after the delay."""
+        paying = self._chain.paying
+        return total(self._atom(s, delay).as_real() * w for s, w in weights if s in paying)
+
+    def enclose(self, state: int, delay: int, bits: int) -> arb:
+        if len(self._chain.paying) >= STATES_FOR_SCIPY and self._chain.is_rational:
+            from exactspe.solvers.bounds.vector_sums import MOST_BITS, VectorSums
+
+            with suppress(OverflowError):
+                capped = min(bits, MOST_BITS)
+                compute = partial(VectorSums, self._chain, self._discount, capped)
+                sums = self._chain.remember(("sums", self._discount.key, capped), compute)
+                return sums.enclose(state, delay)
+        bits = min(bits, _MAX_BITS)
+        if self._partial_sums is None or self._partial_sums.bits < bits:
+            self._partial_sums = _PartialSums(self._chain, self._discount, bits)
+        return self._partial_sums.enclose(state, delay)
+
+    def merge(self, terms: Terms) -> Real:
+        return total(self.value(weights, delay) for delay, weights in self._by_delay(terms).items())
+
+    def close(self, terms: Terms) -> Real | None:
+        by_delay = self._by_delay(terms)
+        prefix: list[Real] = []
+        weights = by_delay.get(0, ())
+        for delay in range(1, max(by_delay) + 1):
+            prefix.append(expectation(weights, self._chain.rewards))
+            later = advance(weights, self._chain.rows)
+            weights = mixed([(ONE, later), (ONE, by_delay.get(delay, ()))])
+        return self._exact(Stream(tuple(prefix), self._chain, lumped(self._chain, weights)))
+
+    def _by_delay(self, terms: Terms) -> dict[int, Distribution]:
+        parts: dict[int, list[tuple[Real, Distribution]]] = {}
+        for atom, factor in terms.items():
+            assert isinstance(atom, _Value)
+            parts.setdefault(atom.delay, []).append((factor, certainly(atom.state)))
+        return {delay: lumped(self._chain, mixed(part)) for delay, part in parts.items()}
+
+    def _atom(self, state: int, delay: int) -> "_Value":
+        if (state, delay) not in self._atoms:
+            self._atoms[state, delay] = _Value(self, state, delay)
+        return self._atoms[state, delay]
+
+
+class _Value(Atom):
+    def __init__(self, series: Series, state: int, delay: int) -> None:
+        super().__init__((series, state, delay))
+        self.family = self._series = series
+        self.state = state
+        self.delay = delay
+
+    def enclose(self, bits: int) -> arb:
+        return self._series.enclose(self.state, self.delay, bits)
+
+
+class _PartialSums:
+    """Enclosures of the first rewards from every state, and of all the rest together."""
+
+    def __init__(self, chain: Chain, discount: Discount, bits: int) -> None:
+        self.bits = bits
+        self._discount = discount
+        self._weights: dict[int, arb] = {}
+        states = sorted(chain.paying - chain.lasting)
+        self._place = {state: position for position, state in enumerate(states)}
+        with ctx.workprec(bits + 16):
+            self._sum_up(chain, states)
+
+    def _sum_up(self, chain: Chain, states: list[int]) -> None:
+        precision, place, zero = self.bits + 16, self._place, arb(0)
+        rows = [
+            [(place[s], ball(chance, precision)) for s, chance in chain.rows[state] if s in place]
+            for state in states
+        ]
+        rewards = [ball(chain.rewards[state], precision) for state in states]
+        largest = reduce(arb.max, map(abs, rewards))
+        alive = [arb(1)] * len(states)
+        operations = 2 * (len(rows) + sum(map(len, rows))) + 10
+        most_terms = max(len(states), _OPERATIONS_PER_BIT * self.bits // (operations + 30))
+        self._terms: list[list[arb]] = []
+        small = arb(2) ** -self.bits
+        while len(self._terms) < most_terms and not all(chance < small for chance in alive):
+            spend(operations // 2, "summing a series")
+            self._terms.append(rewards)
+            rewards = [sum([p * rewards[s] for s, p in row], zero) for row in rows]
+            alive = [sum([p * alive[s] for s, p in row], zero) for row in rows]
+        leaving = 1 - reduce(arb.max, alive)
+        scale = largest * len(self._terms) / leaving if leaving > 0 else arb.pos_inf()
+        self._tails = [scale * chance for chance in alive]
+
+    def enclose(self, state: int, delay: int) -> arb:
+        place = self._place[state]
+        spend(len(self._terms), "summing a series")
+        with ctx.workprec(self.bits + 16):
+            earned = arb(0)
+            for later, rewards in enumerate(self._terms, delay):
+                if not rewards[place].is_zero():
+                    earned += self._weight(later) * rewards[place]
+            tail = self._weight(delay + len(self._terms)) * self._tails[place]
+            return earned + arb(0, tail.abs_upper()) if tail.is_finite() else arb.nan()
+
+    def _weight(self, delay: int) -> arb:
+        if delay not in self._weights:
+            self._weights[delay] = ball(self._discount.weight(delay), self.bits + 16)
+        return self._weights[delay]

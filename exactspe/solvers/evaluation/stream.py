@@ -1,0 +1,67 @@
+"""The stream of expected rewards r(0), r(1), ... that some behaviour yields."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain as chained
+from itertools import islice, repeat
+
+from exactspe.budget import spend
+from exactspe.model.mdp import Distribution, Model
+from exactspe.model.policy import Behaviour, Plan
+from exactspe.numbers.real import ZERO, Real
+from exactspe.solvers.evaluation.chain import Chain, advance, chain_of, expectation
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The rewards in `prefix`, and then those of the chain from the states in `weights`."""
+
+    prefix: tuple[Real, ...]
+    chain: Chain
+    weights: Distribution
+
+    def rewards(self) -> Iterator[Real]:
+        """The rewards, ending if no more can come."""
+        return chained(self.prefix, self.chain.expected_rewards(self.weights))
+
+    def first(self, count: int) -> list[Real]:
+        spend(10 * count, "listing rewards")
+        return list(islice(chained(self.rewards(), repeat(ZERO)), count))
+
+    def after(self, count: int) -> "Stream":
+        """The same stream with its first `count` rewards made 0."""
+        weights = self.weights
+        spend(count, "skipping rewards")
+        for _ in range(count - len(self.prefix)):
+            weights = advance(weights, self.chain.rows)
+        return Stream((ZERO,) * count + self.prefix[count:], self.chain, weights)
+
+    @property
+    def ends(self) -> bool:
+        return not any(state in self.chain.unending for state, _ in self.weights)
+
+    @property
+    def dies_out(self) -> bool:
+        return not any(state in self.chain.lasting for state, _ in self.weights)
+
+
+def stream_from(model: Model, behaviour: Behaviour, start: Distribution) -> Stream:
+    if not isinstance(behaviour, Plan):
+        return Stream((), chain_of(model, behaviour), start)
+    prefix = []
+    for policy, decisions in behaviour.stages:
+        chain = chain_of(model, policy)
+        for _ in range(decisions):
+            if not start:
+                break
+            spend(10, "following a plan")
+            prefix.append(expectation(start, chain.rewards))
+            start = advance(start, chain.rows)
+    return Stream(tuple(prefix), chain_of(model, behaviour.final), start)
+
+
+def stream_after(model: Model, behaviour: Behaviour, state: int, action: int) -> Stream:
+    """The stream of taking the action once, and behaving so after it."""
+    taken = model.actions[state][action]
+    rest = stream_from(model, behaviour, taken.successors)
+    return Stream((taken.reward, *rest.prefix), rest.chain, rest.weights)

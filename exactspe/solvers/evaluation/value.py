@@ -1,0 +1,140 @@
+"""The fast engine's evaluator: what a stream is worth, the sum of phi(t) r(t), exactly."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from flint import fmpq, fmpq_poly
+
+from exactspe.errors import Undecided
+from exactspe.model.discount import Discount, Finite, Geometric, Hyperbolic
+from exactspe.model.mdp import Distribution, certainly
+from exactspe.numbers.real import ZERO, Infinity, Real, is_zero, sign, total
+from exactspe.numbers.weights import LinearForm
+from exactspe.solvers.evaluation.chain import Chain, expectation
+from exactspe.solvers.evaluation.discounted import discounted_values
+from exactspe.solvers.evaluation.generating import generating_function
+from exactspe.solvers.evaluation.hyperbolic import hyperbolic_value
+from exactspe.solvers.evaluation.laurent import laurent_coefficients
+from exactspe.solvers.evaluation.series import Series
+from exactspe.solvers.evaluation.stream import Stream
+
+_STATES_FOR_A_CLOSED_FORM = 8
+
+
+class Oscillates(Undecided):
+    """An undiscounted sum neither converges nor diverges."""
+
+    def __init__(self) -> None:
+        super().__init__("the undiscounted sum of the rewards oscillates, so it has no value")
+
+
+def worth(stream: Stream, discount: Discount) -> Real:
+    """The value, which is infinite if the sum diverges. Raises `Undecided` if it oscillates."""
+    if isinstance(discount, Finite):
+        return weighed(islice(stream.rewards(), len(discount.weights)), discount)
+    chain, weights, delay = stream.chain, stream.weights, len(stream.prefix)
+    if isinstance(discount, Geometric):
+        later = _geometric(chain, weights, delay, discount)
+    elif stream.dies_out:
+        later = total(share * _dying(chain, state, delay, discount) for state, share in weights)
+    else:
+        later = _lasting(Stream((ZERO,) * delay, chain, weights), discount)
+    return weighed(stream.prefix, discount) + later
+
+
+def weighed(rewards: Iterable[Real], discount: Discount, delay: int = 0) -> Real:
+    """The worth of finitely many rewards, the first of which comes after the delay."""
+    paid = ((t, reward) for t, reward in enumerate(rewards, delay) if not is_zero(reward))
+    return total(discount.weight(t) * reward for t, reward in paid)
+
+
+def _geometric(chain: Chain, weights: Distribution, delay: int, discount: Geometric) -> Real:
+    if discount.is_summable:
+        value = expectation(weights, discounted_values(chain, discount.delta))
+    else:
+        value = _undiscounted(Stream((), chain, weights))
+    if delay:
+        return discount.weight(delay) * value
+    if discount.is_consistent:
+        return value
+    return discount.beta * value + (1 - discount.beta) * expectation(weights, chain.rewards)
+
+
+def _undiscounted(stream: Stream) -> Real:
+    if not stream.dies_out:
+        if (divergence := _divergence(stream)) is not None:
+            return divergence
+        if _oscillates(stream):
+            raise Oscillates
+    return expectation(stream.weights, laurent_coefficients(stream.chain, 0))
+
+
+def _divergence(stream: Stream) -> Real | None:
+    """The infinite sum that a gain other than 0 brings, where the weights do not sum."""
+    direction = sign(expectation(stream.weights, laurent_coefficients(stream.chain, -1)))
+    return Infinity(direction, divergent=True) if direction else None
+
+
+def _oscillates(stream: Stream) -> bool:
+    """Whether G has a pole on the unit circle. A chain's poles there are roots of unity."""
+    numerator, denominator = _rational_function(stream)
+    poles = (denominator // denominator.gcd(numerator)).numer().factor()[1]
+    return any(
+        (factor * sign(fmpq(factor[factor.degree()]))).is_cyclotomic() for factor, _ in poles
+    )
+
+
+def _dying(chain: Chain, state: int, delay: int, discount: Discount) -> Real:
+    if state not in chain.paying:
+        return ZERO
+
+    def compute() -> Real:
+        start = certainly(state)
+        if state not in chain.unending:
+            idle, event = chain.first_event(state)
+            return weighed(chain.expected_rewards(certainly(event)), discount, delay + idle)
+        if chain.reaches_few(state, _STATES_FOR_A_CLOSED_FORM) or not chain.is_rational:
+            exact = _closed_form(Stream((ZERO,) * delay, chain, start), discount)
+            if exact is not None:
+                return exact
+        return _series(chain, discount).value(start, delay)
+
+    return chain.remember((discount.key, state, delay), compute)
+
+
+def _series(chain: Chain, discount: Discount) -> Series:
+    if isinstance(discount.weight(1), LinearForm):
+        raise Undecided("under phi(t), only streams of rewards that end are decided")
+    if not discount.never_rises:
+        raise Undecided("the rewards never end, and the discount is not shown never to rise")
+    return chain.remember(
+        discount.key, lambda: Series(chain, discount, lambda part: _closed_form(part, discount))
+    )
+
+
+def _lasting(stream: Stream, discount: Discount) -> Real:
+    if isinstance(discount, Hyperbolic) and (divergence := _divergence(stream)) is not None:
+        return divergence
+    exact = _closed_form(stream, discount)
+    if exact is None:
+        raise Undecided("the rewards do not die out, and their sum has no closed form here")
+    return exact
+
+
+def _closed_form(stream: Stream, discount: Discount) -> Real | None:
+    if not stream.chain.is_rational or not all(isinstance(w, fmpq) for _, w in stream.weights):
+        return None
+    numerator, denominator = _rational_function(stream)
+    rewards, remainder = divmod(numerator, denominator)
+    if not remainder:
+        return weighed(rewards.coeffs(), discount)
+    if isinstance(discount, Hyperbolic) and isinstance(discount.k, fmpq):
+        return hyperbolic_value(numerator, denominator, discount.k)
+    return None
+
+
+def _rational_function(stream: Stream) -> tuple[fmpq_poly, fmpq_poly]:
+    numerator, denominator = generating_function(stream)
+    if not (isinstance(numerator, fmpq_poly) and isinstance(denominator, fmpq_poly)):
+        raise Undecided("the rewards last for ever, and are not rational")
+    return numerator, denominator

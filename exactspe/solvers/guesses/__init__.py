@@ -1,0 +1,1 @@
+"""Floats that only guess. No verdict trusts them."""

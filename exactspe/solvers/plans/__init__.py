@@ -1,0 +1,1 @@
+"""Best plans, which may depend on the delay."""

@@ -1,0 +1,104 @@
+"""Best plans, which may depend on the delay as well as on the state.
+
+Under a geometric discount, the best actions are the same at every delay after the first. Under a
+hyperbolic one, the weight at delay d is an average of z^d over z in [0, 1], which gathers at 1 as
+d grows. So from some delay on the best actions are the Blackwell-optimal ones, and backward
+induction from there is exact.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from exactspe.budget import spend
+from exactspe.errors import Undecided, unless_undecided
+from exactspe.model.discount import Discount, Finite, Geometric, Hyperbolic
+from exactspe.model.mdp import Distribution, Model, certainly
+from exactspe.numbers.real import ZERO, Real, best_indices, is_zero, total
+from exactspe.numbers.weights import LinearForm
+from exactspe.solvers.bounds.upper import depth, geometric_optimum, reward_ceilings
+from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.evaluation.stream import Stream
+from exactspe.solvers.evaluation.value import worth
+from exactspe.solvers.optimal.policy_iteration import blackwell_optimal
+from exactspe.solvers.plans.enclosures import MAX_DELAY, EnclosedTable
+from exactspe.solvers.plans.induction import GeometricTable, Induction, PlanTable
+from exactspe.solvers.plans.settling import settling_delay
+
+
+@dataclass(frozen=True)
+class BestPlans:
+    """The exact table, and the best actions from delay `settled` on, where they change no more."""
+
+    table: PlanTable
+    settled: int
+    settled_actions: Sequence[Sequence[int]] | None = None
+    _actions: dict[tuple[int, int], list[int]] = field(default_factory=dict)
+
+    def value(self, start: Distribution) -> Real:
+        return total(chance * self.table.best(s) for s, chance in start)
+
+    def actions(self, delay: int, state: int) -> Sequence[int]:
+        """The actions that a best plan may take at the state, if it is there after the delay."""
+        if delay >= self.settled and self.settled_actions is not None:
+            return self.settled_actions[state]
+        key = min(delay, self.settled), state
+        if key not in self._actions:
+            self._actions[key] = best_indices(self.table.q(*key))
+        return self._actions[key]
+
+
+def best_plans(model: Model, discount: Discount) -> BestPlans:
+    return model.remember(("best plans", discount.key), lambda: _best_plans(model, discount))
+
+
+def _best_plans(model: Model, discount: Discount) -> BestPlans:
+    if isinstance(discount, Geometric):
+        return _geometric(model, discount)
+    induction = Induction(model, discount)
+    horizon = len(discount.weights) if isinstance(discount, Finite) else depth(model)
+    if horizon is not None:
+        table = induction.table(model.all_actions, max(horizon, 1), [ZERO] * len(model.states))
+        return BestPlans(table, horizon, model.all_actions)
+    if not (isinstance(discount, Hyperbolic) and model.is_rational):
+        return _without_closed_form(model, discount, induction)
+    blackwell = blackwell_optimal(model)
+    horizon = model.remember("settling delay", lambda: settling_delay(model))
+    spend(horizon * model.size, "planning by backward induction")
+    chain = chain_of(model, blackwell.policy)
+    states = range(len(model.states))
+    final = [worth(Stream((ZERO,) * horizon, chain, certainly(s)), discount) for s in states]
+    return BestPlans(induction.table(model.all_actions, horizon, final), horizon, blackwell.actions)
+
+
+def _geometric(model: Model, discount: Geometric) -> BestPlans:
+    optimum = geometric_optimum(model, discount)
+
+    def exact(state: int) -> Real:
+        if (value := optimum(state)) is None:
+            raise Undecided("the undiscounted sum of a plan's rewards may oscillate")
+        return value
+
+    return BestPlans(GeometricTable(model, discount, exact), 1)
+
+
+def _without_closed_form(model: Model, discount: Discount, induction: Induction) -> BestPlans:
+    """Exact if no best plan gets as far as a horizon, though all beyond it is credited in full."""
+    if not discount.never_rises or isinstance(discount.weight(1), LinearForm):
+        raise Undecided("on cycles, best plans need one discount that is shown never to rise")
+    horizon = 2 * len(model.states) + 2
+    last = discount.weight(horizon)
+    ceilings, floors = reward_ceilings(model), reward_ceilings(model.negated)
+    final = [ZERO if is_zero(last) else last * ceiling for ceiling in ceilings]
+    table = induction.table(model.all_actions, horizon, final)
+    plans = BestPlans(table, horizon, model.all_actions)
+
+    def rewards_end() -> bool:
+        reached = set(range(len(model.states)))
+        for delay in range(horizon):
+            taken = (model.actions[s][a] for s in reached for a in plans.actions(delay, s))
+            reached = {target for action in taken for target, _ in action.successors}
+        return all(is_zero(ceilings[state]) and is_zero(floors[state]) for state in reached)
+
+    if is_zero(last) or unless_undecided(rewards_end) is True:
+        return plans
+    return BestPlans(EnclosedTable(model, discount, ceilings, floors), MAX_DELAY)

@@ -1,0 +1,1 @@
+"""The reference engine, which applies each definition as it reads."""

@@ -1,1 +1,0 @@
-"""Reward streams, their generating functions, and what they are worth."""
