@@ -52,7 +52,7 @@ def sweep_range(world: World, over: str | None, lower: str | None, upper: str | 
 
 def _end(world: World, text: str) -> Real:
     tree = parse(text).tree
-    world.vocabulary.check(tree, frozenset(), world.model.labels)
+    world.vocabulary.check(tree, frozenset(), world.model.names)
     return Evaluator(world).number(tree)
 
 

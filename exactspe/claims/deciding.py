@@ -48,7 +48,7 @@ def validate(claim: Claim, world: World) -> None:
     with located(file=case.file, line=claim.line):
         ranges = read_ranges(claim.ranges, case.parameters)
         is_fixed = case.family is None and not {r.name for r in ranges} & set(world.model_names)
-        labels = (world.model.labels if world.has_model else frozenset()) if is_fixed else None
+        labels = (world.model.names if world.has_model else frozenset()) if is_fixed else None
         bound: frozenset[str] = frozenset()
         for one in ranges:
             with located(file=case.file, line=one.source.line):

@@ -116,7 +116,7 @@ class Evaluator:
     def label(self, node: ast.expr) -> str:
         """The node where a state or an action is expected. Its caller checks that it exists."""
         if isinstance(node, ast.Name) and self._bound(node.id) is None:
-            is_padded = is_number(node) and node.id not in self.scope.model.labels
+            is_padded = is_number(node) and node.id not in self.scope.model.names
             return str(_number(node.id)) if is_padded else node.id
         if isinstance(node, ast.Constant):
             return str(node.value)
@@ -126,7 +126,7 @@ class Evaluator:
         return str(value)
 
     def declared(self, label: str) -> str:
-        labels = self.scope.model.labels
+        labels = self.scope.model.names
         if label not in labels:
             raise InputError(f"there is no state or action {label!r}{did_you_mean(label, labels)}")
         return label
@@ -144,7 +144,7 @@ class Evaluator:
             return value
         if (value := self.scope.defined(node.id)) is not None:
             return value
-        is_label = self.scope.has_model and node.id in self.scope.model.labels
+        is_label = self.scope.has_model and node.id in self.scope.model.names
         if node.id in CONSTANTS and (node.id == "inf" or not is_label):
             return CONSTANTS[node.id]
         if not is_label:

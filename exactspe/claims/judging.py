@@ -26,7 +26,7 @@ def _validate(world: World) -> None:
     case = world.case
     for name in case.parameters:
         world.defined(name)
-    labels = world.model.labels if world.has_model else None
+    labels = world.model.names if world.has_model else None
     if case.discount is not None:
         with located(file=case.file, line=case.discount.line):
             if not world.vocabulary.free_in_discount(case.discount.tree, frozenset()):

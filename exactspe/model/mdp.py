@@ -6,7 +6,7 @@ the process, and so does an action with no successors.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -53,12 +53,16 @@ class Grid:
 
 @dataclass(eq=False)
 class Model(Remembering):
-    """A model, compiled to numbered states. `model.building` makes and validates one."""
+    """A model, compiled to numbered states. `model.building` makes and validates one.
+
+    `labels` gives the numbers of the states that have each label.
+    """
 
     states: tuple[str, ...]
     actions: tuple[tuple[Action, ...], ...]
     start: Distribution = ((0, ONE),)
     grid: Grid | None = None
+    labels: Mapping[str, Set[int]] = field(default_factory=dict)
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -66,7 +70,7 @@ class Model(Remembering):
         return {name: number for number, name in enumerate(self.states)}
 
     @cached_property
-    def labels(self) -> frozenset[str]:
+    def names(self) -> frozenset[str]:
         """The names of all states and actions."""
         return frozenset(self.states) | {a.name for offered in self.actions for a in offered}
 
@@ -153,7 +157,7 @@ class Model(Remembering):
             return self
         kept = zip(self.actions, allowed, strict=True)
         actions = tuple(tuple(offered[a] for a in chosen) for offered, chosen in kept)
-        return Model(self.states, actions, self.start)
+        return Model(self.states, actions, self.start, labels=self.labels)
 
     @cached_property
     def negated(self) -> Model:
@@ -162,7 +166,7 @@ class Model(Remembering):
             tuple(Action(action.name, -action.reward, action.successors) for action in offered)
             for offered in self.actions
         )
-        return Model(self.states, actions, self.start)
+        return Model(self.states, actions, self.start, labels=self.labels)
 
 
 def certainly(state: int) -> Distribution:

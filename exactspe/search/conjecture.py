@@ -64,7 +64,7 @@ class Conjecture:
 
     def trial(self, sketch: Sketch) -> Trial:
         world, is_met = self.world(sketch), False
-        if not self.needed_labels <= world.model.labels:
+        if not self.needed_labels <= world.model.names:
             return Trial(Outcome.EXCLUDED)
         try:
             with limited(self.max_work / MODELS_PER_LIMIT):
