@@ -1,10 +1,11 @@
 from exactspe.model.building import ModelBuilder
 from exactspe.model.mdp import Model
+from exactspe.numbers.real import ONE
 
 
 def test_labels_outlast_restriction_and_negation():
     builder = ModelBuilder(["s", "end"])
-    builder.add_action("s", "go", {"end": 1})
+    builder.add_action("s", "go", {"end": ONE})
     builder.add_action("s", "quit", None)
     plain = builder.build()
     model = Model(plain.states, plain.actions, labels={"goal": frozenset({1})})
