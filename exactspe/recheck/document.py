@@ -1,7 +1,9 @@
 """Reading a certificate, and reporting on each of its claims."""
 
 import json
+import re
 import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -136,17 +138,24 @@ def _faults(case: dict[str, Any], max_work: float) -> Iterator[tuple[str, Except
     for claim in case["claims"]:
         scope = [f"for {one}" for one in claim.get("for", [])]
         scope += [f"{key} {claim[key]}" for key in ("discount", "assume") if key in claim]
-        line = f"{claim['verdict']}: {claim['claim']}" + f"   [{'; '.join(scope)}]" * bool(scope)
+        words = re.findall(r"\w+", unicodedata.normalize("NFC", " ".join([claim["claim"], *scope])))
+        scope += [
+            f"parameter {n} = {x}" for n, x in case.get("parameters", {}).items() if n in words
+        ]
+        line = f"{claim['verdict']}: {claim['claim']}" + f" [{'; '.join(scope)}]" * bool(scope)
         if invalid or "uncertified" in claim:
             yield line, Uncertified(claim.get("uncertified", "its case is not shown to be valid"))
         else:
             yield line, attempt(World(case, claim, evidence), max_work)
 
 
-def _show(line: str, stream: Any = None) -> None:
-    """Print one line. The certificate's text cannot add another, or move the cursor."""
+def _show(lead: str, text: str = "", stream: Any = None) -> None:
+    """Print one line, which begins with our own words.
+
+    The certificate's text cannot add another, move the cursor, or pad its way to the next row.
+    """
     stream = stream or sys.stdout
-    plain = "".join(character if character.isprintable() else " " for character in line)
+    plain = lead + " ".join("".join(c if c.isprintable() else " " for c in text).split())
     encoding = stream.encoding or "utf-8"
     print(plain.encode(encoding, "backslashreplace").decode(encoding), file=stream)
 
@@ -156,18 +165,18 @@ def main(path: Path, max_work: float = MAX_WORK) -> int:
     try:
         cases = read(path)
     except (OSError, ValueError, RecursionError) as error:
-        _show(f"error: {path}: cannot read it as a certificate: {error}", sys.stderr)
+        _show("error: ", f"{path}: cannot read it as a certificate: {error}", sys.stderr)
         return 2
     counts = {"verified": 0, "REJECTED": 0, "uncertified": 0}
     for case in cases:
-        _show(": ".join(filter(None, [case["file"], case.get("title")])))
+        _show("Case ", ": ".join(filter(None, [case["file"], case.get("title")])))
         for line, fault in _faults(case, max_work):
             failure = "REJECTED" if isinstance(fault, Rejected) else "uncertified"
             word = failure if fault else "verified"
             counts[word] += 1
-            _show(f"  {word:<12} {line}")
+            _show(f"  {word:<12} ", line)
             if fault:
-                _show(f"{'':15}{fault}")
+                _show(f"{'':15}why: ", str(fault))
         _show("")
     tally = ", ".join(f"{count} {word.lower()}" for word, count in counts.items() if count)
     _show(tally or "the certificate holds no claims, so nothing is verified")

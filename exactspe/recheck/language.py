@@ -145,6 +145,8 @@ class Evaluator:
     def _name(self, name: str) -> Any:
         if re.fullmatch(DECIMAL, name):
             return decimal(name)
+        if name in self.world.parameters and (name in CONSTANTS or name[0].isdigit()):
+            raise Uncertified(f"{name} reads as a constant, and is a parameter here; rename it")
         if (
             value := self.bound[name] if name in self.bound else self.world.defined(name)
         ) is not None:

@@ -57,7 +57,9 @@ class Model:
                 to = self.distribution(action["to"], self.moves, about) if "to" in action else {}
                 pay = action.get("reward", "0")
                 if isinstance(pay, dict):
-                    require(set(pay) <= set(action.get("to", ())), f"{about}: a reward is astray")
+                    named = action.get("to", {})
+                    targets = {named} if isinstance(named, str) else set(named)
+                    require(set(pay) <= targets, f"{about}: a reward is astray")
                     reward = dot((x, number(pay.get(s, "0"))) for s, x in to.items())
                 self.moves[state][name] = Move(number(pay) if isinstance(pay, str) else reward, to)
         self.everything = {state: list(offered) for state, offered in self.moves.items()}
