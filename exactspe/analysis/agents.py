@@ -206,7 +206,7 @@ def _planned_route(context: Context, plans: BestPlans) -> Route:
 def _lasting_policy(context: Context) -> Policy | None:
     """Under a geometric discount, a policy that a best plan can follow after its first step."""
     discount = context.discount
-    if not isinstance(discount, Geometric):
+    if discount.delta is None:
         return None
     return everywhere_optimal(context.under(Geometric(ONE, discount.delta)), ())
 

@@ -17,7 +17,7 @@ from exactspe.numbers.sums import Anywhere, Sum
 
 def rescaled(discount: Discount, model: Model) -> Discount:
     """A discount with the same equilibria."""
-    if not (isinstance(discount, Hyperbolic) and isinstance(discount.k, Sum)):
+    if not isinstance(discount.k, Sum):
         return discount
     delays = distances_to_rewards(model).values()
     return _Rescaled(discount.k, 1 + median_low(delays or [0]))

@@ -21,7 +21,6 @@ from exactspe.checkers.precommitment import bpo
 from exactspe.claims.discounts import is_unknown_phi
 from exactspe.claims.world import World
 from exactspe.errors import InputError, Undecided, located
-from exactspe.model.discount import Geometric, is_exponential
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import closed_form
@@ -105,7 +104,7 @@ def solve(world: World, max_work: float, progress: Progress | None = None) -> So
         no_equilibrium = NoEquilibrium(
             attempt(lambda: _deviations(context)), attempt(lambda: mixed_equilibrium(context))
         )
-    gamma = discount.delta if isinstance(discount, Geometric) and is_exponential(discount) else None
+    gamma = discount.gamma
     return Solution(
         world,
         committed=attempt(lambda: agents.committed(context)),

@@ -20,7 +20,6 @@ from exactspe.checkers.equilibrium import equilibria
 from exactspe.checkers.partition import Piece, joined
 from exactspe.claims.world import World
 from exactspe.errors import LimitReached, Undecided, located
-from exactspe.model.discount import Geometric
 from exactspe.model.graphs import states_on_cycles
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.cells import Cell, Interval, cover
@@ -108,7 +107,7 @@ def sweep(
     inside = rational_between(interval.lower, interval.upper) if is_wide else interval.lower
     cells: list[Cell[PolicySet]] = []
     with located(file=world.case.file, line=over.discount.line):
-        is_geometric = isinstance(world_at(inside).discount, Geometric)
+        is_geometric = world_at(inside).discount.delta is not None
         should_be_exact = is_geometric or model.is_deterministic or not states_on_cycles(model)
         try:
             with limited(max_work if should_be_exact else max_work / 100, progress):

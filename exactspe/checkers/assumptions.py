@@ -14,7 +14,6 @@ from exactspe.checkers.registry import (
     claim_function,
 )
 from exactspe.errors import InputError
-from exactspe.model.discount import Finite, Geometric
 from exactspe.model.graphs import distances, repeatable_actions, states_on_cycles
 from exactspe.model.mdp import Model, certainly, support
 from exactspe.model.policy import Policy
@@ -46,7 +45,7 @@ def values_converge(context: Context) -> Finding:
     3.2).
     """
     model, discount = context.model, context.discount
-    if isinstance(discount, Finite) or (isinstance(discount, Geometric) and discount.is_summable):
+    if discount.is_summable:
         return HOLDS
     repeated = repeatable_actions(model, model.all_actions)
     rewarded = (model.actions[s][a].reward for s, actions in enumerate(repeated) for a in actions)

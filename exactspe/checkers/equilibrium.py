@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import HOLDS, Finding, Witness, first_failure
 from exactspe.checkers.registry import Stationary, Topic, claim_function
-from exactspe.model.discount import Geometric, is_exponential
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import describe
@@ -88,8 +87,8 @@ def equilibria(context: Context) -> PolicySet:
             from exactspe.checkers.enumeration import all_policies
 
             return PolicySet.of(p for p in all_policies(model) if spe(context, p)).merged()
-        if isinstance(discount, Geometric) and is_exponential(discount):
-            return PolicySet([discounted_optimal(model, discount.delta).actions])
+        if discount.gamma is not None:
+            return PolicySet([discounted_optimal(model, discount.gamma).actions])
         return PolicySet(equilibrium_products(model, discount)).merged()
 
     return model.remember(("equilibria", context.engine, discount.key), compute)

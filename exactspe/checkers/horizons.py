@@ -4,11 +4,10 @@ from exactspe.budget import spend
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import Amount, State, Topic, claim_function
 from exactspe.errors import InputError
-from exactspe.model.discount import Geometric, Hyperbolic
 from exactspe.model.graphs import components, distances, states_on_cycles
 from exactspe.model.mdp import Model, certainly, support
 from exactspe.model.policy_set import policies_from
-from exactspe.numbers.real import INF, ZERO, Infinity, Real, as_real, is_zero, sign
+from exactspe.numbers.real import INF, ZERO, Infinity, Real, as_real, sign
 from exactspe.solvers.evaluation.stream import Stream, stream_from
 
 
@@ -27,7 +26,7 @@ def horizon(context: Context, s: State, eps: Amount) -> Real:
     if sign(eps) < 0:
         raise InputError("horizon(s, eps) needs eps >= 0")
     model = context.model
-    must_vanish = sign(eps) == 0 and _never_vanishes(context)
+    must_vanish = sign(eps) == 0 and context.discount.never_vanishes
     if must_vanish and not states_on_cycles(model) and _one_signed(model):
         return as_real(_last_payment(model, s))
     streams: list[Stream] = []
@@ -49,13 +48,6 @@ def horizon(context: Context, s: State, eps: Amount) -> Real:
         # The stream that was too long at this delay is the likeliest to be so at the next.
         streams.insert(0, streams.pop(index))
         delay += 1
-
-
-def _never_vanishes(context: Context) -> bool:
-    discount = context.discount
-    return isinstance(discount, Hyperbolic) or (
-        isinstance(discount, Geometric) and not is_zero(discount.delta)
-    )
 
 
 def _one_signed(model: Model) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import HOLDS, Finding, Witness, first_failure, policy_text
 from exactspe.checkers.registry import Start, Stationary, Topic, claim_function
-from exactspe.model.discount import Geometric, is_exponential
 from exactspe.model.graphs import distances
 from exactspe.model.mdp import Distribution, Model, certainly, support
 from exactspe.model.policy import Policy
@@ -28,9 +27,9 @@ def optimal(context: Context, p: Stationary) -> Finding:
     """`p` attains the optimum at every state."""
     model, discount = context.model, context.discount
     states: Sequence[int] = range(len(model.states))
-    if isinstance(discount, Geometric) and is_exponential(discount) and not context.enumerates:
+    if discount.gamma is not None and not context.enumerates:
         # The policy falls short only where it can come to take an action that is not optimal.
-        best = discounted_optimal(model, discount.delta).actions
+        best = discounted_optimal(model, discount.gamma).actions
         faulty = [s for s in states if any(action not in best[s] for action in p.support(s))]
         if not faulty:
             return HOLDS
@@ -92,10 +91,10 @@ def best_from(context: Context, start: Distribution, *, ties: bool = False) -> B
 def everywhere_optimal(context: Context, start: Distribution) -> Policy | None:
     """One policy that is optimal from every state of `start`, where Bellman's equation gives it."""
     discount = context.discount
-    if not (isinstance(discount, Geometric) and discount.is_consistent):
+    if not discount.is_consistent:
         return None
-    if discount.is_summable:
-        return discounted_optimal(context.model, discount.delta).policy
+    if discount.gamma is not None:
+        return discounted_optimal(context.model, discount.gamma).policy
     solution = total_optimum(context.model)
     values = [solution.values[state] for state in support(start)]
     directions = {value.direction for value in values if isinstance(value, Infinity)}

@@ -9,12 +9,11 @@ from exactspe.checkers.evaluation import certain_path
 from exactspe.checkers.findings import HOLDS, Finding, Witness, first_failure, policy_text
 from exactspe.checkers.optimality import best_from, has_choice
 from exactspe.checkers.registry import Start, Topic, claim_function
-from exactspe.model.discount import Geometric
 from exactspe.model.graphs import distances
 from exactspe.model.mdp import Allowed, Distribution, Model, certainly, support
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import describe
-from exactspe.numbers.real import Infinity, Real, is_zero
+from exactspe.numbers.real import Infinity, Real
 from exactspe.solvers.evaluation.chain import chain_of
 from exactspe.solvers.optimal.undiscounted import total_optimum
 
@@ -49,10 +48,10 @@ def bpo(context: Context, s: Start) -> Finding:
 def _obeys_bellman(context: Context, start: Distribution) -> bool:
     """Whether every later loss is also a loss from the start, as it is under these discounts."""
     discount = context.discount
-    if not (isinstance(discount, Geometric) and discount.is_consistent):
+    if not discount.is_consistent:
         return False
     if discount.is_summable:
-        return not is_zero(discount.delta)
+        return discount.never_vanishes
     values = total_optimum(context.model).values
     reached = (values[state] for state in distances(context.model.neighbours, support(start)))
     return all(value is not None and not isinstance(value, Infinity) for value in reached)

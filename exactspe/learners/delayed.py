@@ -16,7 +16,7 @@ from exactspe.learners import delayed_loops as loops
 from exactspe.learners.runs import Run
 from exactspe.learners.settings import Settings
 from exactspe.learners.simulator import Simulator, nearest_float, policy_of
-from exactspe.model.discount import Discount, Geometric, is_exponential
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
 
 MAX_STATES = 1000
@@ -37,14 +37,14 @@ class DelayedTrainer:
     def __init__(
         self, model: Model, discount: Discount, world: Simulator, settings: Settings
     ) -> None:
-        if not (isinstance(discount, Geometric) and is_exponential(discount)):
+        if discount.gamma is None:
             raise InputError(
                 "delayed Q-learning needs an exponential discount, "
                 "such as --discount 'exponential(0.9)'"
             )
         if len(model.states) > MAX_STATES:
             raise InputError(f"the model passes delayed Q-learning's limit of {MAX_STATES} states")
-        gamma = nearest_float(discount.delta)
+        gamma = nearest_float(discount.gamma)
         if gamma == 1:
             raise InputError("this gamma rounds to 1 as a float, so it cannot be learned with")
         # The restart's reward is 0, so the range holds 0, which is what an ended process pays.

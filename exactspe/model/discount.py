@@ -3,23 +3,55 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
+from typing import Protocol
 
 from flint import fmpq
 
 from exactspe.budget import spend
 from exactspe.errors import InputError
 from exactspe.numbers.functions import power
-from exactspe.numbers.real import ONE, ZERO, Infinity, Real, sign
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, is_zero, sign
+from exactspe.numbers.weights import LinearForm
 
 
 class OutsideDomain(InputError):
     """A discount's parameter has a value for which the discount is not defined."""
 
 
-class Discount(ABC):
-    """Discounts with equal keys are the same. `never_rises` is set only where that is proved."""
+class Summation(Protocol):
+    """The ways in which an engine sums one stream of rewards. A discount picks its own."""
 
-    never_rises = True
+    def listed(self, discount: "Discount", length: int) -> Real:
+        """The sum of the first `length` terms."""
+
+    def geometric(self, discount: "Discount", delta: Real) -> Real:
+        """The sum under 1, beta*delta, beta*delta^2, ..."""
+
+    def hyperbolic(self, discount: "Discount", k: Real) -> Real:
+        """The sum under 1/(1 + kt)."""
+
+    def series(self, discount: "Discount") -> Real:
+        """The sum under weights that are known only one by one."""
+
+
+class Discount(ABC):
+    """Weights, and what is proved of them. Discounts with equal keys are the same.
+
+    Each fact allows a shortcut, and its default, False or None, allows none.
+    """
+
+    never_rises = False
+    never_vanishes = False
+    is_summable = False
+    is_consistent = False
+    """phi(t) = delta^t, so that no later self disagrees with an earlier one."""
+    length: int | None = None
+    """Every weight from this delay on is 0."""
+    delta: Real | None = None
+    """phi(0) = 1, and after it phi(t) = beta*delta^t."""
+    beta: Real = ONE
+    k: Real | None = None
+    """phi(t) is a multiple of 1/(1 + kt), with k > 0."""
 
     def __init__(self, *parameters: Real) -> None:
         is_plain = parameters and all(isinstance(value, fmpq) for value in parameters)
@@ -35,9 +67,30 @@ class Discount(ABC):
     @abstractmethod
     def _weight(self, delay: int) -> Real: ...
 
+    def total(self, summation: Summation) -> Real:
+        """The value of the stream that the summation holds."""
+        return summation.series(self)
+
+    def ratios_from(self, delay: int) -> tuple[Real, Real]:
+        """Bounds on phi(t + 1)/phi(t) for t >= delay >= 1, if the weights never rise."""
+        return ZERO, ONE
+
+    @property
+    def gamma(self) -> Real | None:
+        """The factor of an exponential discount, which is below 1."""
+        return self.delta if self.is_consistent and self.is_summable else None
+
+    @property
+    def is_unknown(self) -> bool:
+        """Whether this is phi(t), which stands for every discount."""
+        return isinstance(self.weight(1), LinearForm)
+
 
 class Geometric(Discount):
     """1, beta*delta, beta*delta^2, ...: quasi-hyperbolic, exponential, or undiscounted."""
+
+    never_rises = True
+    delta: Real
 
     def __init__(self, beta: Real, delta: Real) -> None:
         super().__init__(beta, delta)
@@ -45,13 +98,23 @@ class Geometric(Discount):
         self.delta = delta
         self.is_consistent = isinstance(beta, fmpq) and beta == 1
         self.is_summable = not (isinstance(delta, fmpq) and delta == 1)
+        self.never_vanishes = not is_zero(delta)
 
     def _weight(self, delay: int) -> Real:
         return self.beta * power(self.delta, fmpq(delay)) if delay else ONE
 
+    def total(self, summation: Summation) -> Real:
+        return summation.geometric(self, self.delta)
+
+    def ratios_from(self, delay: int) -> tuple[Real, Real]:
+        return self.delta, self.delta
+
 
 class Hyperbolic(Discount):
     """1/(1 + kt), with k > 0."""
+
+    never_rises = never_vanishes = True
+    k: Real
 
     def __init__(self, k: Real) -> None:
         super().__init__(k)
@@ -60,19 +123,32 @@ class Hyperbolic(Discount):
     def _weight(self, delay: int) -> Real:
         return 1 / (1 + self.k * delay)
 
+    def total(self, summation: Summation) -> Real:
+        return summation.hyperbolic(self, self.k)
+
+    def ratios_from(self, delay: int) -> tuple[Real, Real]:
+        return (1 + self.k * delay) / (1 + self.k * (delay + 1)), ONE
+
 
 class Finite(Discount):
     """The listed weights, and then 0."""
+
+    is_summable = True
+    length: int
 
     def __init__(self, weights: Sequence[Real]) -> None:
         super().__init__(*weights)
         if any(sign(weight) < 0 or isinstance(weight, Infinity) for weight in weights):
             raise OutsideDomain("a discount's weights must be finite and never negative")
         self.weights = weights
+        self.length = len(weights)
         self.never_rises = all(a >= b for a, b in pairwise(weights))
 
     def _weight(self, delay: int) -> Real:
-        return self.weights[delay] if delay < len(self.weights) else ZERO
+        return self.weights[delay] if delay < self.length else ZERO
+
+    def total(self, summation: Summation) -> Real:
+        return summation.listed(self, self.length)
 
 
 class Formula(Discount):
@@ -108,7 +184,3 @@ def quasi_hyperbolic(beta: Real, delta: Real) -> Geometric:
         raise OutsideDomain("quasi_hyperbolic(beta, delta) needs both between 0 and 1")
     # With beta = 0 nothing after the first step counts, which delta = 0 says without a divergence.
     return Geometric(beta, delta) if sign(beta) else Geometric(ONE, ZERO)
-
-
-def is_exponential(discount: Discount) -> bool:
-    return isinstance(discount, Geometric) and discount.is_consistent and discount.is_summable

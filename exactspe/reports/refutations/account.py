@@ -15,7 +15,7 @@ from exactspe.claims.kinds import shown
 from exactspe.claims.results import CaseResult, ClaimResult
 from exactspe.claims.world import World
 from exactspe.errors import ExactspeError, shortened
-from exactspe.model.discount import Discount, Geometric
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
 from exactspe.model.policy import policy_by_name
 from exactspe.numbers.real import Real
@@ -118,9 +118,7 @@ class Accounts:
         if (earlier := self._told.setdefault(model, link)) is not link:
             return [Paragraph(["The model is that of ", earlier, "."]), *blocks]
         discount = evidence.discount
-        if discount is not None and not (
-            isinstance(discount, Geometric) and discount.is_consistent
-        ):
+        if discount is not None and not discount.is_consistent:
             blocks += attempt(
                 "The picture of the agents' paths", partial(three_agents, world.context)
             )

@@ -7,11 +7,8 @@ from exactspe.budget import limited
 from exactspe.errors import Undecided
 from exactspe.model.discount import (
     Discount,
-    Geometric,
-    Hyperbolic,
     exponential,
     hyperbolic,
-    is_exponential,
     quasi_hyperbolic,
 )
 from exactspe.numbers.cells import Interval, cover
@@ -32,14 +29,18 @@ def against_discount(
 ) -> Iterator[Block]:
     """With no discount, against γ. Unless it `is_wanted`, only where the sides change places."""
     family: Callable[[Real], Discount]
-    if isinstance(discount, Hyperbolic):
+    if discount is not None and discount.k is not None:
         name, family, interval, own = "k", hyperbolic, Interval(ZERO, INF), discount.k
-    elif isinstance(discount, Geometric) and not discount.is_consistent:
+    elif (
+        discount is not None
+        and (delta := discount.delta) is not None
+        and not discount.is_consistent
+    ):
         name, interval, own = "β", Interval(ZERO, ONE, upper_closed=True), discount.beta
-        family = lambda beta: quasi_hyperbolic(beta, discount.delta)  # noqa: E731
-    elif discount is None or (isinstance(discount, Geometric) and is_exponential(discount)):
+        family = lambda beta: quasi_hyperbolic(beta, delta)  # noqa: E731
+    elif discount is None or discount.gamma is not None:
         name, family, interval = "γ", exponential, _UNIT
-        own = discount.delta if discount else INF
+        own = INF if discount is None or discount.gamma is None else discount.gamma
     else:
         return
     left, right = (side.stream for side in sides)

@@ -10,7 +10,7 @@ from exactspe.checkers.context import Context
 from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.world import World
 from exactspe.language.syntax import parse
-from exactspe.model.discount import Discount, Finite, Geometric, Hyperbolic
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution
 from exactspe.numbers.real import ZERO, Infinity, Real, is_zero
 from exactspe.reports import maths
@@ -28,16 +28,16 @@ _STATES_FOR_G, _STEPS_FOR_G = 30, 2_000
 
 def weights(discount: Discount, world: World | None = None) -> Math:
     """The formula for φ, or its first values. `world` is where a formula's text is found."""
-    if isinstance(discount, Hyperbolic):
+    if discount.k is not None:
         return row("φ ( t ) =", fraction("1", row("1 +", signed_sum([(discount.k, row("t"))]))))
-    if isinstance(discount, Geometric):
+    if discount.delta is not None:
         decay = maths.power(maths.bracketed(number(discount.delta)), "t")
         if discount.is_consistent:
             return row("φ ( t ) =", decay if discount.is_summable else "1")
         return row(
             "φ ( 0 ) = 1 , φ ( t ) =", factor(discount.beta), decay if discount.is_summable else ""
         )
-    if world is not None and world.discount_source and not isinstance(discount, Finite):
+    if world is not None and world.discount_source and discount.length is None:
         known = Evaluator(world)
 
         def named(name: str) -> Math:
@@ -45,7 +45,7 @@ def weights(discount: Discount, world: World | None = None) -> Math:
 
         with suppress(maths.NotTypeset):
             return row("φ ( t ) =", maths.expression(world.discount_source.tree, named))
-    count = len(discount.weights) + 1 if isinstance(discount, Finite) else _FIRST_TERMS
+    count = _FIRST_TERMS if discount.length is None else discount.length + 1
     first = (row(number(discount.weight(t)), ",") for t in range(min(count, _MOST_TERMS)))
     return row("φ =", *first, "…")
 
@@ -78,11 +78,9 @@ def _weighed(paid: list[tuple[int, Real]]) -> Math:
 
 def _all_paid(stream: Stream, discount: Discount) -> list[tuple[int, Real]] | None:
     """The delays and rewards that count, if they are few."""
-    if not (stream.ends or isinstance(discount, Finite)):
+    if not (stream.ends or discount.length is not None):
         return None
-    rewards = islice(
-        stream.rewards(), len(discount.weights) if isinstance(discount, Finite) else None
-    )
+    rewards = islice(stream.rewards(), discount.length)
     paid = list(islice(((t, r) for t, r in enumerate(rewards) if not is_zero(r)), _MOST_TERMS + 1))
     return paid if len(paid) <= _MOST_TERMS else None
 
@@ -119,11 +117,11 @@ def _unending(side: Side, stream: Stream, value: Real) -> Iterator[Block]:
 
 
 def _value_from_g(discount: Discount, stream: Stream) -> Math | None:
-    if isinstance(discount, Hyperbolic):
+    if discount.k is not None:
         is_one = isinstance(discount.k, fmpq) and discount.k == 1
         point = row("x") if is_one else maths.power("x", number(discount.k))
         return row(maths.between("∫", "0", "1"), "G (", point, ")", maths.SPACE, "d x")
-    if not isinstance(discount, Geometric):
+    if discount.delta is None:
         return None
     at_delta = row("G", maths.bracketed(number(discount.delta)))
     if discount.is_consistent:
@@ -167,7 +165,7 @@ def _without_g(side: Side, stream: Stream, lead: Text, value: Real) -> Iterator[
     )
     yield Equation([row(start, "="), valued(value)])
     states = stream.chain.paying_from(stream.weights)
-    if isinstance(discount, Geometric) and discount.is_consistent and len(states) <= _MOST_VALUES:
+    if discount.delta is not None and discount.is_consistent and len(states) <= _MOST_VALUES:
         rows = [
             [
                 Code(context.model.states[s]),

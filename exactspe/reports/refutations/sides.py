@@ -81,7 +81,7 @@ def best_plan_from(context: Context, delay: int) -> Behaviour:
         )
 
     lasting = None
-    if isinstance(discount, Geometric):
+    if discount.delta is not None:
         lasting = everywhere_optimal(context.under(Geometric(ONE, discount.delta)), ())
     plan: Behaviour = lasting or policy_at(plans.settled)
     for moment in reversed(range(delay, plans.settled)):

@@ -24,7 +24,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from exactspe.budget import spend
-from exactspe.model.discount import Discount, Geometric, Hyperbolic
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Allowed, Model
 from exactspe.numbers.rationals import rational_hull
 from exactspe.numbers.real import Infinity, Real
@@ -87,19 +87,16 @@ class Contraction:
         rows = self._arrays.firsts + np.array(slots)
         horizon = len(self._weights) - 2
         shares = np.array([0, *(1 - np.geomspace(0.5, 1.5 / horizon, _SHARES)), 1])
-        if isinstance(self._discount, Geometric):
+        if self._discount.delta is not None:
             shares = np.append(shares, float(_close_to(self._discount.delta)))
         above, negated_below = np.vsplit(self._residues(rows, shares).T.copy(), 2)
         return self._contracted(rows, shares[:, None], -negated_below, above)
 
     def _ratios(self) -> tuple[float, float]:
         """The range of rho from the horizon on."""
-        if isinstance(self._discount, Hyperbolic):
-            return float(self._weights[-1] / self._weights[-2]) - 4 * ROUNDING, 1.0
-        if isinstance(self._discount, Geometric):
-            delta = float(_close_to(self._discount.delta))
-            return delta - 4 * ROUNDING, min(1.0, delta + 4 * ROUNDING)
-        return 0.0, 1.0
+        lowest, highest = self._discount.ratios_from(len(self._weights) - 2)
+        lowest, highest = rational_hull(lowest, 128)[0], rational_hull(highest, 128)[1]
+        return max(0.0, float(lowest) - 4 * ROUNDING), min(1.0, float(highest) + 4 * ROUNDING)
 
     def _residues(self, rows: NDArray[np.intp], shares: Doubles) -> Doubles:
         """Upper bounds on W and then on -W, by state and c."""
@@ -143,7 +140,7 @@ class Contraction:
 
 def _ceilings(model: Model, discount: Discount) -> Doubles:
     """By state, a bound on the sum from any delay H of phi(t) / phi(H) times the gain at t."""
-    if isinstance(discount, Geometric) and discount.is_summable:
+    if discount.delta is not None and discount.is_summable:
         most = max([fmpq(0), *(action.reward for on in model.actions for action in on)])
         return doubles([_close_to(most / (1 - discount.delta))] * len(model.states))
     ceilings = reward_ceilings(model)

@@ -13,7 +13,7 @@ from flint import arb, ctx, fmpq
 
 from exactspe.budget import spend
 from exactspe.errors import LimitReached, Undecided
-from exactspe.model.discount import Discount, Geometric
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Policy
 from exactspe.solvers.bounds.arrays import ROUNDING, UNDERFLOW, Doubles, arrays_of, doubles
@@ -28,7 +28,7 @@ def doubtful_states(model: Model, policy: Policy, discount: Discount) -> Iterato
     weight = discount.weight(1)
     if not (policy.is_pure and isinstance(weight, fmpq) and discount.never_rises):
         return deciding
-    if isinstance(discount, Geometric):
+    if discount.delta is not None:
         if not (discount.is_summable and isinstance(discount.delta, fmpq)):
             return deciding
         return _by_balls(model, policy, discount.delta, weight, deciding)

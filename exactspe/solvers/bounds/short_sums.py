@@ -11,7 +11,7 @@ from typing import cast
 from flint import fmpq, fmpq_mat
 
 from exactspe.budget import spend
-from exactspe.model.discount import Discount, Hyperbolic
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Policy
 from exactspe.numbers.real import ONE, ZERO, Real
@@ -29,7 +29,7 @@ def contenders(
 ) -> list[int]:
     """The actions, less those that the bounds show to be worse than another of them."""
     is_tiny = len(actions) > 1 and len(model.states) <= _MOST_STATES and model.is_rational
-    if not (is_tiny and isinstance(discount, Hyperbolic) and isinstance(discount.k, fmpq)):
+    if not (is_tiny and isinstance(discount.k, fmpq)):
         return actions
     chain = chain_of(model, policy)
     bounds = chain.remember(("short sums", discount.key), lambda: _later_values(chain, discount))

@@ -10,12 +10,11 @@ from flint import fmpq
 
 from exactspe.budget import spend
 from exactspe.errors import Undecided
-from exactspe.model.discount import Discount, Finite, Geometric
+from exactspe.model.discount import Discount
 from exactspe.model.graphs import components, repeatable_actions, states_on_cycles
 from exactspe.model.mdp import Action, Allowed, Model
 from exactspe.numbers.parametric import Parametric
 from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real, greatest, is_zero, total
-from exactspe.numbers.weights import LinearForm
 from exactspe.solvers.evaluation.chain import chain_of
 from exactspe.solvers.evaluation.discounted import discounted_values
 from exactspe.solvers.optimal.policy_iteration import discounted_optimal
@@ -31,9 +30,9 @@ def bounder(model: Model, discount: Discount) -> Bounder | None:
     return model.remember(("bounder", discount.key), lambda: _bounder(model, discount))
 
 
-def geometric_optimum(model: Model, discount: Geometric) -> Callable[[int], Real | None]:
+def geometric_optimum(model: Model, discount: Discount) -> Callable[[int], Real | None]:
     """The optimum under delta alone, by state. It is None where a sum might oscillate."""
-    if not discount.is_summable:
+    if discount.delta is None or not discount.is_summable:
         return total_optimum(model).values.__getitem__
     policy = discounted_optimal(model, discount.delta).policy
     return discounted_values(chain_of(model, policy), discount.delta).__getitem__
@@ -89,13 +88,13 @@ def _ceilings_by_component(model: Model) -> list[Real]:
 
 
 def _bounder(model: Model, discount: Discount) -> Bounder | None:
-    if isinstance(discount, Geometric):
+    if discount.delta is not None:
         return lambda allowed: _geometric_table(model, discount, allowed)
-    if isinstance(discount.weight(1), LinearForm):
+    if discount.is_unknown:
         return None
     size = len(model.states)
     is_symbolic = not model.is_rational or isinstance(discount.weight(1), Parametric)
-    horizon = len(discount.weights) if isinstance(discount, Finite) else depth(model)
+    horizon = depth(model) if discount.length is None else discount.length
     final: list[Real] = [ZERO] * size
     if horizon is None:
         if not discount.never_rises:
@@ -120,7 +119,7 @@ def _bounder(model: Model, discount: Discount) -> Bounder | None:
     return lambda allowed: induction.table(allowed, steps, final)
 
 
-def _geometric_table(model: Model, discount: Geometric, allowed: Allowed) -> PlanTable:
+def _geometric_table(model: Model, discount: Discount, allowed: Allowed) -> PlanTable:
     optimum = geometric_optimum(model.restricted(allowed), discount)
 
     def ceiling(state: int) -> Real:

@@ -6,10 +6,9 @@ from itertools import islice
 from flint import fmpq, fmpq_poly
 
 from exactspe.errors import Undecided
-from exactspe.model.discount import Discount, Finite, Geometric, Hyperbolic
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, certainly
 from exactspe.numbers.real import ZERO, Infinity, Real, is_zero, sign, total
-from exactspe.numbers.weights import LinearForm
 from exactspe.solvers.evaluation.chain import Chain, expectation
 from exactspe.solvers.evaluation.discounted import discounted_values
 from exactspe.solvers.evaluation.generating import generating_function
@@ -30,16 +29,34 @@ class Oscillates(Undecided):
 
 def worth(stream: Stream, discount: Discount) -> Real:
     """The value, which is infinite if the sum diverges. Raises `Undecided` if it oscillates."""
-    if isinstance(discount, Finite):
-        return weighed(islice(stream.rewards(), len(discount.weights)), discount)
-    chain, weights, delay = stream.chain, stream.weights, len(stream.prefix)
-    if isinstance(discount, Geometric):
-        later = _geometric(chain, weights, delay, discount)
-    elif stream.dies_out:
-        later = total(share * _dying(chain, state, delay, discount) for state, share in weights)
-    else:
-        later = _lasting(Stream((ZERO,) * delay, chain, weights), discount)
-    return weighed(stream.prefix, discount) + later
+    return discount.total(_Summation(stream))
+
+
+class _Summation:
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    def listed(self, discount: Discount, length: int) -> Real:
+        return weighed(islice(self._stream.rewards(), length), discount)
+
+    def geometric(self, discount: Discount, delta: Real) -> Real:
+        stream = self._stream
+        later = _geometric(stream.chain, stream.weights, len(stream.prefix), discount, delta)
+        return weighed(stream.prefix, discount) + later
+
+    def hyperbolic(self, discount: Discount, k: Real) -> Real:
+        if not self._stream.dies_out and (divergence := _divergence(self._stream)) is not None:
+            return divergence
+        return self.series(discount)
+
+    def series(self, discount: Discount) -> Real:
+        stream = self._stream
+        chain, weights, delay = stream.chain, stream.weights, len(stream.prefix)
+        if stream.dies_out:
+            later = total(share * _dying(chain, state, delay, discount) for state, share in weights)
+        else:
+            later = _lasting(Stream((ZERO,) * delay, chain, weights), discount)
+        return weighed(stream.prefix, discount) + later
 
 
 def weighed(rewards: Iterable[Real], discount: Discount, delay: int = 0) -> Real:
@@ -48,9 +65,11 @@ def weighed(rewards: Iterable[Real], discount: Discount, delay: int = 0) -> Real
     return total(discount.weight(t) * reward for t, reward in paid)
 
 
-def _geometric(chain: Chain, weights: Distribution, delay: int, discount: Geometric) -> Real:
+def _geometric(
+    chain: Chain, weights: Distribution, delay: int, discount: Discount, delta: Real
+) -> Real:
     if discount.is_summable:
-        value = expectation(weights, discounted_values(chain, discount.delta))
+        value = expectation(weights, discounted_values(chain, delta))
     else:
         value = _undiscounted(Stream((), chain, weights))
     if delay:
@@ -103,7 +122,7 @@ def _dying(chain: Chain, state: int, delay: int, discount: Discount) -> Real:
 
 
 def _series(chain: Chain, discount: Discount) -> Series:
-    if isinstance(discount.weight(1), LinearForm):
+    if discount.is_unknown:
         raise Undecided("under phi(t), only streams of rewards that end are decided")
     if not discount.never_rises:
         raise Undecided("the rewards never end, and the discount is not shown never to rise")
@@ -113,8 +132,6 @@ def _series(chain: Chain, discount: Discount) -> Series:
 
 
 def _lasting(stream: Stream, discount: Discount) -> Real:
-    if isinstance(discount, Hyperbolic) and (divergence := _divergence(stream)) is not None:
-        return divergence
     exact = _closed_form(stream, discount)
     if exact is None:
         raise Undecided("the rewards do not die out, and their sum has no closed form here")
@@ -128,7 +145,7 @@ def _closed_form(stream: Stream, discount: Discount) -> Real | None:
     rewards, remainder = divmod(numerator, denominator)
     if not remainder:
         return weighed(rewards.coeffs(), discount)
-    if isinstance(discount, Hyperbolic) and isinstance(discount.k, fmpq):
+    if isinstance(discount.k, fmpq):
         return hyperbolic_value(numerator, denominator, discount.k)
     return None
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from flint import fmpq
 
 from exactspe.budget import spend
-from exactspe.model.discount import Discount, Geometric
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Action, Allowed, Model
 from exactspe.numbers.real import ZERO, Real, greatest, is_zero
 from exactspe.solvers.evaluation.chain import expectation
@@ -34,7 +34,7 @@ class PlanTable(ABC):
 class GeometricTable(PlanTable):
     """The table from the optimal values under delta alone: after one step, beta only scales."""
 
-    def __init__(self, model: Model, discount: Geometric, values: Callable[[int], Real]) -> None:
+    def __init__(self, model: Model, discount: Discount, values: Callable[[int], Real]) -> None:
         self._model = model
         self._discount = discount
         self._values = values

@@ -11,10 +11,9 @@ from dataclasses import dataclass, field
 
 from exactspe.budget import spend
 from exactspe.errors import Undecided, unless_undecided
-from exactspe.model.discount import Discount, Finite, Geometric, Hyperbolic
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, Model, certainly
 from exactspe.numbers.real import ZERO, Real, best_indices, is_zero, total
-from exactspe.numbers.weights import LinearForm
 from exactspe.solvers.bounds.upper import depth, geometric_optimum, reward_ceilings
 from exactspe.solvers.evaluation.chain import chain_of
 from exactspe.solvers.evaluation.stream import Stream
@@ -52,14 +51,14 @@ def best_plans(model: Model, discount: Discount) -> BestPlans:
 
 
 def _best_plans(model: Model, discount: Discount) -> BestPlans:
-    if isinstance(discount, Geometric):
+    if discount.delta is not None:
         return _geometric(model, discount)
     induction = Induction(model, discount)
-    horizon = len(discount.weights) if isinstance(discount, Finite) else depth(model)
+    horizon = depth(model) if discount.length is None else discount.length
     if horizon is not None:
         table = induction.table(model.all_actions, max(horizon, 1), [ZERO] * len(model.states))
         return BestPlans(table, horizon, model.all_actions)
-    if not (isinstance(discount, Hyperbolic) and model.is_rational):
+    if discount.k is None or not model.is_rational:
         return _without_closed_form(model, discount, induction)
     blackwell = blackwell_optimal(model)
     horizon = model.remember("settling delay", lambda: settling_delay(model))
@@ -70,7 +69,7 @@ def _best_plans(model: Model, discount: Discount) -> BestPlans:
     return BestPlans(induction.table(model.all_actions, horizon, final), horizon, blackwell.actions)
 
 
-def _geometric(model: Model, discount: Geometric) -> BestPlans:
+def _geometric(model: Model, discount: Discount) -> BestPlans:
     optimum = geometric_optimum(model, discount)
 
     def exact(state: int) -> Real:
@@ -83,7 +82,7 @@ def _geometric(model: Model, discount: Geometric) -> BestPlans:
 
 def _without_closed_form(model: Model, discount: Discount, induction: Induction) -> BestPlans:
     """Exact if no best plan gets as far as a horizon, though all beyond it is credited in full."""
-    if not discount.never_rises or isinstance(discount.weight(1), LinearForm):
+    if not discount.never_rises or discount.is_unknown:
         raise Undecided("on cycles, best plans need one discount that is shown never to rise")
     horizon = 2 * len(model.states) + 2
     last = discount.weight(horizon)

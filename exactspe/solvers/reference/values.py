@@ -12,7 +12,7 @@ from sympy.polys.matrices import DomainMatrix
 
 from exactspe.budget import spend
 from exactspe.errors import LimitReached, Undecided
-from exactspe.model.discount import Discount, Finite, Geometric, Hyperbolic
+from exactspe.model.discount import Discount
 from exactspe.numbers.polynomials import evaluate
 from exactspe.numbers.real import ZERO, Infinity, Real, ball, total
 from exactspe.numbers.sums import Atom
@@ -47,22 +47,22 @@ def generating_function(stream: Stream) -> sympy.Expr:
 def worth(stream: Stream, discount: Discount) -> Real:
     function = generating_function(stream)
     numerator, denominator = polynomials(function)
-    if isinstance(discount, Finite):
-        return _weighed(series(function, len(discount.weights)), discount)
+    if discount.length is not None:
+        return _weighed(series(function, discount.length), discount)
     if denominator.degree() == 0:
         return _weighed(series(function, 1 + max(0, numerator.degree())), discount)
-    if isinstance(discount, Geometric) and discount.is_summable:
+    if discount.delta is not None and discount.is_summable:
         first = from_sympy(function.subs(Z, 0))
         return first + discount.beta * (value_at(function, discount.delta) - first)
-    if isinstance(discount, (Geometric, Hyperbolic)) and denominator.eval(1) == 0:
+    if (discount.delta is not None or discount.k is not None) and denominator.eval(1) == 0:
         return Infinity(int(sympy.sign(laurent(function, -1))), divergent=True)
     dies_out = not any(factor.is_cyclotomic for factor, _ in denominator.factor_list()[1])
-    if isinstance(discount, Geometric):
+    if discount.delta is not None:
         if not dies_out:
             raise Oscillates
         first = from_sympy(function.subs(Z, 0))
         return first + discount.beta * (from_sympy(function.subs(Z, 1)) - first)
-    if isinstance(discount, Hyperbolic) and isinstance(discount.k, fmpq):
+    if isinstance(discount.k, fmpq):
         integral = _integral(function, exact(discount.k))
         if integral is not None:
             return from_sympy(integral)
