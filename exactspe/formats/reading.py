@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from exactspe.budget import limited
+from exactspe.budget import OutOfWork, limited
 from exactspe.errors import InputError, LimitReached
 
 MAX_READING_WORK = 20
@@ -16,10 +16,12 @@ def limited_reading() -> Iterator[None]:
     try:
         with limited(MAX_READING_WORK):
             yield
-    except LimitReached:
+    except OutOfWork:
         raise InputError(
             f"reading it passes the limit of {MAX_READING_WORK} million steps of work"
         ) from None
+    except LimitReached as limit:
+        raise InputError(str(limit)) from None
 
 
 @contextmanager

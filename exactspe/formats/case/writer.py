@@ -19,7 +19,7 @@ class _Inline(dict[str, Any]):
     """A mapping that is written on one line."""
 
 
-class _TextDumper(yaml.CSafeDumper):
+class _TextDumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
     """Case files read every scalar as text, so `1/2`, `3` and `no` need no quotes."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012

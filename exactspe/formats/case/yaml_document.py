@@ -1,21 +1,16 @@
-"""From bytes to YAML's nodes, within the limits on nesting, size and aliases."""
+"""From bytes to YAML's nodes, with a message for each slip that people make in YAML."""
 
 import re
-from typing import Any
 
 import yaml
-from yaml import MappingNode, Node, ScalarNode
+from yaml import Node
 
 from exactspe.errors import InputError
-from exactspe.formats.case.yaml_nodes import line_of
-from exactspe.formats.files import MAX_FILE_BYTES, SAVE_AS_UTF8
+from exactspe.formats.case.yaml_events import TOO_DEEP, check_stream
+from exactspe.formats.files import SAVE_AS_UTF8
 
-MAX_NESTING = 50
-MAX_NODES = 2_000_000
-
-_TOO_DEEP = f"the nesting passes the limit of {MAX_NESTING} levels"
-_MAY_HAVE_TAG = re.compile(rb"!(?!=)")
-_CORE_TAGS = {("!!", name) for name in ("str", "int", "float", "bool", "null", "map", "seq")}
+# PyYAML may be built without libyaml, which is only faster.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _QUOTE_IT = "put the whole of it in quotes"
 _VALUE = r"^\s*(?:- +(?:\w+: +)?|\w+: +)"
 _SLIPS = (
@@ -37,35 +32,15 @@ _SLIPS = (
 _LONGEST_LINE_DIAGNOSED = 500
 
 
-class _Loader(yaml.CBaseLoader):
-    """libyaml's composer recurses in C. It calls these hooks around each node, so they count."""
-
-    depth = nodes = 0
-
-    def descend_resolver(self, current_node: Any, current_index: Any) -> None:
-        self.depth += 1
-        self.nodes += 1
-        if self.depth > MAX_NESTING:
-            raise InputError(_TOO_DEEP, line=line_of(current_node))
-        if self.nodes > MAX_NODES:
-            cause = f"the file passes the limit of {MAX_NODES} keys and values"
-            raise InputError(cause, line=line_of(current_node))
-
-    def ascend_resolver(self) -> None:
-        self.depth -= 1
-
-    def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
-        return ""
-
-
 def compose(data: bytes) -> Node:
     try:
-        root: Node | None = yaml.compose(data, Loader=_Loader)
+        check_stream(data, _LOADER)
+        root: Node | None = yaml.compose(data, Loader=_LOADER)
     except yaml.MarkedYAMLError as error:
         raise _explained(error, data) from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
-        is_control = "control" in error.reason and error.character != 0
+        is_control = "characters are not allowed" in error.reason and error.character != 0
         cause = (
             f"YAML does not allow the control character U+{error.character:04X}"
             if is_control
@@ -74,20 +49,16 @@ def compose(data: bytes) -> Node:
         raise InputError(cause, line=line) from None
     if root is None:
         raise InputError("the file is empty", line=1)
-    if b"&" in data and b"*" in data:
-        _expanded_size(root, {})
-    if _MAY_HAVE_TAG.search(data):
-        _refuse_tags(data)
     return root
 
 
 def _explained(error: yaml.MarkedYAMLError, data: bytes) -> InputError:
-    """libyaml's complaint, with the slip that usually lies behind it."""
+    """The parser's complaint, with the slip that usually lies behind it."""
     cause = "this is not valid YAML: " + ", ".join(filter(None, [error.context, error.problem]))
     if error.problem_mark is None:
         return InputError(cause)
     if "maximum nesting" in cause:
-        return InputError(_TOO_DEEP, line=error.problem_mark.line + 1)
+        return InputError(TOO_DEEP, line=error.problem_mark.line + 1)
     number, lines = error.problem_mark.line, data.splitlines()
     text = b"".join(lines[number : number + 1])[:_LONGEST_LINE_DIAGNOSED].decode(errors="replace")
     if re.search(b"[-:]\xc2\xa0", b"".join(lines[max(0, number - 1) : number + 1])):
@@ -98,41 +69,3 @@ def _explained(error: yaml.MarkedYAMLError, data: bytes) -> InputError:
     elif error.context_mark is not None and error.context_mark.line != number:
         cause += f" (it began on line {error.context_mark.line + 1})"
     return InputError(cause, line=number + 1)
-
-
-def _expanded_size(
-    node: Node, known: dict[int, tuple[int, int, int] | None]
-) -> tuple[int, int, int]:
-    """The nodes, characters and levels that there would be with every alias written out."""
-    if isinstance(node, ScalarNode):
-        return 1, len(node.value), 1
-    if id(node) in known:
-        if (size := known[id(node)]) is None:
-            raise InputError("an alias refers to something that holds it", line=line_of(node))
-        return size
-    known[id(node)] = None
-    is_mapping = isinstance(node, MappingNode)
-    nodes, characters, levels = 1, 0, 1
-    for child in (part for pair in node.value for part in pair) if is_mapping else node.value:
-        more, longer, deeper = _expanded_size(child, known)
-        nodes, characters, levels = nodes + more, characters + longer, max(levels, deeper + 1)
-    for amount, limit, unit in (
-        (nodes, MAX_NODES, "keys and values"),
-        (characters, MAX_FILE_BYTES, "characters"),
-        (levels, MAX_NESTING, "levels"),
-    ):
-        if amount > limit:
-            cause = f"with its aliases written out, this passes the limit of {limit} {unit}"
-            raise InputError(cause, line=line_of(node))
-    known[id(node)] = nodes, characters, levels
-    return nodes, characters, levels
-
-
-def _refuse_tags(data: bytes) -> None:
-    """YAML would take the ! of `! spe(p)` for a tag, and leave the opposite claim."""
-    for token in yaml.scan(data, Loader=yaml.CBaseLoader):
-        if isinstance(token, yaml.TagToken) and token.value not in _CORE_TAGS:
-            raise InputError(
-                "! begins a YAML tag, and case files have none; to deny a claim, write `not`",
-                line=token.start_mark.line + 1,
-            )
