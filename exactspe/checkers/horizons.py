@@ -8,6 +8,7 @@ from exactspe.model.graphs import components, distances, states_on_cycles
 from exactspe.model.mdp import Model, certainly, support
 from exactspe.model.policy_set import policies_from
 from exactspe.numbers.real import INF, ZERO, Infinity, Real, as_real, sign
+from exactspe.solvers.evaluation.chain import Chain
 from exactspe.solvers.evaluation.stream import Stream, stream_from
 
 
@@ -55,9 +56,11 @@ def _one_signed(model: Model) -> bool:
 
 
 def _leaves_a_tail(stream: Stream) -> bool:
-    """Whether the rewards all have one sign, so that an unending tail is never worth 0."""
-    reached = stream.chain.paying_from(stream.weights)
-    return len({sign(stream.chain.rewards[state]) for state in reached} - {0}) < 2
+    """Whether the rewards never end and all have one sign, so that no tail is worth 0."""
+    signs = [as_real(sign(reward)) for reward in stream.chain.rewards]
+    plain = Stream((), Chain(stream.chain.rows, signs), stream.weights)
+    reached = plain.chain.paying_from(plain.weights)
+    return not plain.ends and len({signs[state] for state in reached} - {ZERO}) < 2
 
 
 def _last_payment(model: Model, origin: int) -> int:

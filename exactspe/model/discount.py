@@ -10,7 +10,7 @@ from flint import fmpq
 from exactspe.budget import spend
 from exactspe.errors import InputError
 from exactspe.numbers.functions import power
-from exactspe.numbers.real import ONE, ZERO, Infinity, Real, is_zero, sign
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, sign
 from exactspe.numbers.weights import LinearForm
 
 
@@ -96,9 +96,9 @@ class Geometric(Discount):
         super().__init__(beta, delta)
         self.beta = beta
         self.delta = delta
-        self.is_consistent = isinstance(beta, fmpq) and beta == 1
-        self.is_summable = not (isinstance(delta, fmpq) and delta == 1)
-        self.never_vanishes = not is_zero(delta)
+        self.is_consistent = bool(beta == 1)
+        self.is_summable = bool(delta < 1)
+        self.never_vanishes = bool(delta > 0)
 
     def _weight(self, delay: int) -> Real:
         return self.beta * power(self.delta, fmpq(delay)) if delay else ONE

@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from functools import cached_property, cmp_to_key
 
-from flint import arb, arb_poly, ctx, fmpq, fmpq_mpoly, fmpq_poly, fmpz, fmpz_poly
+from flint import arb, arb_poly, fmpq, fmpq_mpoly, fmpq_poly, fmpz, fmpz_poly
 
 from exactspe.budget import spend
 from exactspe.numbers import annihilators
 from exactspe.numbers.annihilators import X, Y, lift
 from exactspe.numbers.isolation import Root, isolate, root_bound, sign_changes
 from exactspe.numbers.polynomials import inverse_modulo
-from exactspe.numbers.real import Number, Real, ball, ends, order
+from exactspe.numbers.real import Number, Real, ball, ends, order, working_precision
 
 _GENERATOR = fmpq_poly([0, 1])
 
@@ -85,7 +85,7 @@ class Algebraic(Number):
         return self._in_field(inverse_modulo(self.coordinates, fmpq_poly(modulus)))
 
     def ball(self, bits: int) -> arb:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             return arb_poly(self.coordinates)(self.generator.ball(bits))
 
     def sign(self) -> int:
@@ -152,7 +152,7 @@ def select_root(vanishing: fmpq_mpoly, enclose: Callable[[int], arb]) -> fmpq | 
     polynomial = annihilators.lower(vanishing)
     bits = 64
     while True:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             enclosure = enclose(bits)
         if enclosure.is_finite():
             lower, upper = ends(enclosure)

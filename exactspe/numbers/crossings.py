@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from flint import arb_poly, ctx, fmpq, fmpq_mpoly, fmpq_poly
+from flint import arb_poly, fmpq, fmpq_mpoly, fmpq_poly
 
 from exactspe.errors import InputError, LimitReached, Undecided
 from exactspe.numbers.algebraic import Algebraic, real_roots
@@ -12,7 +12,7 @@ from exactspe.numbers.isolation import keeps_sign_to_one, may_have_root
 from exactspe.numbers.parametric import RationalFunction, Trace, branch_through, separate_branches
 from exactspe.numbers.polynomials import Polynomial, add, evaluate, multiply, polynomial
 from exactspe.numbers.rationals import rational_between, rational_hull
-from exactspe.numbers.real import ONE, ZERO, Infinity, Real, ball, sign
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, ball, sign, working_precision
 from exactspe.numbers.substitution import value_at
 
 _DEGREE_WORTH_TESTING = 20
@@ -115,7 +115,7 @@ def _multiplicity(coefficients: Sequence[Real], point: Real, *, is_odd: bool) ->
 
 
 def _may_vanish(coefficients: Sequence[Real], point: Real) -> bool:
-    with ctx.workprec(_SCREENING_BITS):
+    with working_precision(_SCREENING_BITS):
         enclosed = arb_poly([ball(value, _SCREENING_BITS) for value in coefficients])
         return bool(enclosed(ball(point, _SCREENING_BITS)).contains(0))
 

@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
-from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
+from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from exactspe.budget import spend
-from exactspe.numbers.real import ends
+from exactspe.numbers.real import ends, working_precision
 
 _SHIFT = fmpz_poly([1, 1])
 
@@ -104,7 +104,7 @@ class Root:
             if not self._newton_step():
                 for _ in range(4):
                     self._cut((self.lower + self.upper) / 2)
-        with ctx.workprec(bits + 8):
+        with working_precision(bits + 8):
             return arb(self.lower).union(arb(self.upper))
 
     def _positive_at(self, point: fmpq) -> bool:
@@ -124,7 +124,7 @@ class Root:
         known_bits = max(0, width.q.bit_length() - width.p.bit_length())
         bits = 2 * known_bits + self.polynomial.height_bits() + 64
         spend(10 + self.polynomial.degree() * (1 + bits // 500), "refining a root")
-        with ctx.workprec(bits):
+        with working_precision(bits):
             polynomial = arb_poly(self.polynomial)
             whole = arb(self.lower).union(arb(self.upper))
             middle = arb((self.lower + self.upper) / 2)

@@ -6,10 +6,10 @@ are independent. Other relations are guessed by lattice reduction and then verif
 
 from collections.abc import Callable, Iterable, Sequence
 
-from flint import arb, ctx, fmpq, fmpz, fmpz_mat
+from flint import arb, fmpq, fmpz, fmpz_mat
 
 from exactspe.budget import spend
-from exactspe.numbers.real import ONE, ZERO, Real, ball, is_zero, total
+from exactspe.numbers.real import ONE, ZERO, Real, ball, is_zero, total, working_precision
 from exactspe.numbers.sums import Atom, Family, Terms, key_of
 
 _LATTICE_BITS = 200
@@ -116,7 +116,7 @@ def _guess_relation(atoms: Sequence[Log | Angle]) -> dict[Log | Angle, int]:
     """Small integers whose combination of the atoms is rigorously within 1 of zero, or nothing."""
     size = len(atoms)
     spend(100 * size**3, "looking for relations among logarithms")
-    with ctx.workprec(2 * _LATTICE_BITS):
+    with working_precision(2 * _LATTICE_BITS):
         balls = [atom.ball(2 * _LATTICE_BITS) for atom in atoms]
         rows = [
             [*(int(row == column) for column in range(size)), int(scaled.fmpq().floor())]

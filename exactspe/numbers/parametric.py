@@ -20,6 +20,7 @@ from exactspe.numbers.algebraic import Algebraic, annihilator
 from exactspe.numbers.annihilators import P, X, lift, lower
 from exactspe.numbers.polynomials import evaluate
 from exactspe.numbers.real import ZERO, Number, Real, is_zero, order, sign
+from exactspe.numbers.sums import closed
 
 _ONE = fmpq_poly([1])
 _NOT_ALGEBRAIC = "the values are not rational or algebraic functions of the parameter"
@@ -87,7 +88,7 @@ class Parametric(Number):
         if isinstance(other, Parametric):
             self._check_trace(other)
             return other.at_sample(), other.annihilator()
-        if isinstance(other, (fmpq, Algebraic)):
+        if isinstance(other := closed(other), (fmpq, Algebraic)):
             return other, annihilator(other)
         raise Undecided(_NOT_ALGEBRAIC)
 

@@ -11,7 +11,7 @@ from exactspe.numbers.isolation import Root
 from exactspe.numbers.logarithms import Angle, Log
 from exactspe.numbers.rationals import rational_hull
 from exactspe.numbers.real import Infinity, Real, is_zero, sign
-from exactspe.numbers.sums import Applied, Atom, Sum, closed
+from exactspe.numbers.sums import Applied, Atom, Sum, Summand, closed
 
 _SHORT = 72
 _WORK_FOR_A_CLOSED_FORM = 2
@@ -133,6 +133,8 @@ def _text(value: Real) -> str:
 
 
 def _term(atom: Atom, factor: Real) -> tuple[Real, str]:
+    if isinstance(atom, Summand):
+        return factor * atom.value, ""
     if isinstance(atom, Angle) and atom.argument == 1:
         return factor / 4, "pi"
     if isinstance(atom, (Log, Angle)):

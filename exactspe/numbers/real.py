@@ -8,8 +8,10 @@ the result is one. `sign` and the comparison operators raise `Undecided` where t
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import Enum
+from threading import RLock
 from typing import ClassVar, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
@@ -18,6 +20,7 @@ from exactspe.errors import InputError, LimitReached, Undecided
 
 ZERO = fmpq(0)
 ONE = fmpq(1)
+_PRECISION_LOCK = RLock()
 
 
 class Number(ABC):
@@ -186,7 +189,7 @@ def integer_of(value: Real) -> int:
 
 
 def is_zero(value: Real) -> bool:
-    """Whether the value is visibly 0. A shortcut only: it tests nothing and is never undecided."""
+    """Whether the value is visibly 0. False proves nothing, so decide with `value == 0`."""
     return isinstance(value, fmpq) and not value
 
 
@@ -229,9 +232,16 @@ def divide(dividend: Real, divisor: Real) -> Real:
     return dividend * (1 / divisor if isinstance(divisor, fmpq) else divisor.reciprocal())
 
 
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    """Set flint's precision for a block. The process has only one, so threads take turns."""
+    with _PRECISION_LOCK, ctx.workprec(bits):
+        yield
+
+
 def ball(value: Real, bits: int) -> arb:
     """A rigorous enclosure, computed with `bits` bits."""
-    with ctx.workprec(bits):
+    with working_precision(bits):
         return arb(value) if isinstance(value, fmpq) else value.ball(bits)
 
 

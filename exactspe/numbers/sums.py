@@ -10,23 +10,31 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cached_property
 from typing import TypeAlias
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from exactspe.budget import spend
 from exactspe.errors import LimitReached, Undecided
 from exactspe.numbers.algebraic import Algebraic
 from exactspe.numbers.rationals import simplest_between
-from exactspe.numbers.real import ONE, ZERO, Number, Real, ball, is_zero
+from exactspe.numbers.real import (
+    ONE,
+    ZERO,
+    Number,
+    Real,
+    ball,
+    is_zero,
+    sign,
+    total,
+    working_precision,
+)
 
 MAX_BITS = 1 << 15
 _FIRST_BITS = 48
 _BITS_BEFORE_CLOSING = 192
-# Where a number is only known to lie in an interval, more bits would tighten nothing.
-_is_coarse = ContextVar("is_coarse", default=False)
+_MOST_JOINED_DEGREE = 16
 
 Terms: TypeAlias = Mapping["Atom", Real]
 
@@ -44,9 +52,13 @@ class Family:
 
 
 class Atom(ABC):
-    """A real number with a rigorous enclosure. Atoms with equal keys are equal."""
+    """A real number with a rigorous enclosure. Atoms with equal keys are equal.
+
+    Past `useful_bits`, the enclosure tightens no further.
+    """
 
     family: Family | None = None
+    useful_bits = MAX_BITS
 
     def __init__(self, key: Hashable) -> None:
         self.key = key
@@ -59,7 +71,7 @@ class Atom(ABC):
 
     def ball(self, bits: int) -> arb:
         if self._enclosure is None or self._enclosure[0] < bits:
-            with ctx.workprec(bits):
+            with working_precision(bits):
                 self._enclosure = bits, self.enclose(bits)
         return self._enclosure[1]
 
@@ -82,6 +94,7 @@ class Applied(Atom):
         self.name = name
         self.operands = operands
         self._apply = apply
+        self.useful_bits = min(map(useful_bits, operands), default=MAX_BITS)
         self.depth: int = 1 + max(map(_depth, operands), default=0)
         if self.depth > 100:
             raise LimitReached("an irrational expression would pass the limit of 100 levels")
@@ -91,12 +104,18 @@ class Applied(Atom):
 
 
 class Anywhere(Atom):
-    """One unknown number between two rationals."""
+    """One unknown number between two rationals. What is proved of it holds for each number there.
 
-    def __init__(self, lower: fmpq, upper: fmpq) -> None:
+    If `is_open`, it is neither end.
+    """
+
+    useful_bits = _FIRST_BITS
+
+    def __init__(self, lower: fmpq, upper: fmpq, *, is_open: bool = False) -> None:
         super().__init__(object())
         self.lower = lower
         self.upper = upper
+        self.is_open = is_open
 
     def enclose(self, bits: int) -> arb:
         return arb(self.lower).union(arb(self.upper))
@@ -104,12 +123,27 @@ class Anywhere(Atom):
 
 @contextmanager
 def anywhere(lower: fmpq, upper: fmpq) -> Iterator[Real]:
-    """An `Anywhere`, for a block. What the block proves of it holds for each number there."""
-    token = _is_coarse.set(True)
-    try:
-        yield Anywhere(lower, upper).as_real()
-    finally:
-        _is_coarse.reset(token)
+    yield Anywhere(lower, upper).as_real()
+
+
+class Summand(Atom):
+    """An algebraic term that is kept apart, since adding it in would multiply two large degrees."""
+
+    def __init__(self, value: Algebraic) -> None:
+        super().__init__(("summand", value.key))
+        self.value = value
+        self.family = _SUMMANDS
+
+    def enclose(self, bits: int) -> arb:
+        return self.value.ball(bits)
+
+
+class _Summands(Family):
+    def close(self, terms: Terms) -> Real:
+        return total(atom.value * c for atom, c in terms.items() if isinstance(atom, Summand))
+
+
+_SUMMANDS = _Summands()
 
 
 class Sum(Number):
@@ -160,7 +194,7 @@ class Sum(Number):
 
     def ball(self, bits: int) -> arb:
         spend(len(self.terms) * (2 + bits // 64), "enclosing an irrational value")
-        with ctx.workprec(bits):
+        with working_precision(bits):
             result = ball(self.constant, bits)
             for atom, factor in self.terms.items():
                 result += ball(factor, bits) * atom.ball(bits)
@@ -170,31 +204,51 @@ class Sum(Number):
         if found := _sign_of_ball(self.ball(_FIRST_BITS)):
             return found
         value = _rewritten(self, lambda family, terms: family.merge(terms))
-        bits = _FIRST_BITS if _is_coarse.get() else _BITS_BEFORE_CLOSING
-        if found := _sign_of_ball(ball(value, bits)):
+        if found := _sign_of_ball(ball(value, min(_BITS_BEFORE_CLOSING, useful_bits(value)))):
             return found
         value = closed(value)
-        if isinstance(value, fmpq):
-            return (value > 0) - (value < 0)
-        return value._sign_by_precision() if isinstance(value, Sum) else value.sign()
+        return value._sign_by_precision() if isinstance(value, Sum) else sign(value)
 
     def _sign_by_precision(self) -> int:
-        if _is_coarse.get():
-            if found := _sign_of_ball(self.ball(_FIRST_BITS)):
-                return found
+        most = useful_bits(self)
+        bits = min(_BITS_BEFORE_CLOSING, most)
+        while not (found := _sign_of_ball(self.ball(bits))) and 2 * bits <= most:
+            bits *= 2
+        if found := found or self._sign_between_ends():
+            return found
+        if most == _FIRST_BITS:
             raise Undecided("a sign could not be settled for a whole stretch of the parameter")
-        bits, radius = _BITS_BEFORE_CLOSING, None
-        while bits <= MAX_BITS:
-            enclosure = self.ball(bits)
-            if found := _sign_of_ball(enclosure):
-                return found
-            if radius is not None and not 2 * enclosure.rad() < radius:
-                raise Undecided("a sign could not be settled: its enclosure does not tighten")
-            bits, radius = 2 * bits, enclosure.rad()
         raise Undecided(
-            f"a sign could not be settled: two irrational values agree to {bits // 2} bits, "
+            f"a sign could not be settled: two irrational values were enclosed to {bits} bits, "
             "and no exact test shows them equal"
         )
+
+    def _sign_between_ends(self) -> int:
+        """The sign of a line in one unknown number, though it be 0 at an open end; or else 0."""
+        (atom, slope), *others = self.terms.items()
+        if others or not isinstance(atom, Anywhere):
+            return 0
+        both = sum(sign(self.constant + slope * end) for end in (atom.lower, atom.upper))
+        return sign(fmpq(both)) if abs(both) == 2 or atom.is_open else 0
+
+
+def add(left: Real, right: Real) -> Real:
+    """The sum, leaving apart the algebraic terms that only a tie would need to have joined."""
+    algebraic = left.constant if isinstance(left, Sum) else left
+    if isinstance(algebraic, Algebraic) and isinstance(right, Algebraic):
+        degree = algebraic.generator.polynomial.degree() * right.generator.polynomial.degree()
+        if degree > _MOST_JOINED_DEGREE and not algebraic.shares_field(right):
+            direction = right.sign()
+            size = right * direction
+            assert isinstance(size, Algebraic)
+            return left + Summand(size).as_real() * direction
+    return left + right
+
+
+def useful_bits(value: Real) -> int:
+    """The precision past which the value's enclosure tightens no further."""
+    atoms = value.terms if isinstance(value, Sum) else ()
+    return min((atom.useful_bits for atom in atoms), default=MAX_BITS)
 
 
 def combination(constant: Real, terms: Terms) -> Real:

@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from math import inf
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from exactspe.budget import spend
 from exactspe.errors import LimitReached, Undecided
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Policy
+from exactspe.numbers.real import working_precision
 from exactspe.solvers.bounds.arrays import ROUNDING, UNDERFLOW, Doubles, arrays_of, doubles
 from exactspe.solvers.bounds.vector_sums import DOUBLE_BITS, VectorSums
 from exactspe.solvers.evaluation.chain import Chain, chain_of
@@ -47,7 +48,7 @@ def _by_balls(
     for state in states:
         offered = model.actions[state]
         spend(sum(3 + len(action.successors) for action in offered), "comparing actions")
-        with ctx.workprec(BALL_BITS):
+        with working_precision(BALL_BITS):
             q = [backed_up(a.reward, a.successors, values, arb(weight)) for a in offered]
         own = q.pop(policy.support(state)[0])
         if not all(own >= rival for rival in q):

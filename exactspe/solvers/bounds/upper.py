@@ -80,7 +80,7 @@ def _ceilings_by_component(model: Model) -> list[Real]:
             beyond = total(p * ceilings[s] for s, p in action.successors if s not in inside)
             earned = greatest([action.reward, ZERO]) + beyond
             if not is_zero(earned):
-                candidates.append(INF if is_zero(leaving) else earned / leaving)
+                candidates.append(INF if leaving == 0 else earned / leaving)
         ceiling = greatest(candidates)
         for state in part:
             ceilings[state] = ceiling

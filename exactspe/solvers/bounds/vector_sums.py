@@ -15,13 +15,13 @@ from math import lcm
 from typing import Any, cast
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from exactspe.budget import spend
 from exactspe.model.discount import Discount
-from exactspe.numbers.real import ball
+from exactspe.numbers.real import ball, working_precision
 from exactspe.solvers.bounds.arrays import ROUNDING, UNDERFLOW, Doubles, doubles, transition_matrix
 from exactspe.solvers.evaluation.chain import Chain
 
@@ -56,7 +56,7 @@ class VectorSums:
 
     def enclose(self, state: int, delay: int) -> arb:
         place = self._place[state]
-        with ctx.workprec(self.bits + 16):
+        with working_precision(self.bits + 16):
             if self.bits <= DOUBLE_BITS:
                 middles, radii = self._doubles(delay)
                 middle, radius = arb(float(middles[place])), arb(float(radii[place]))
@@ -158,7 +158,7 @@ class VectorSums:
 
     def _fixed_weight(self, delay: int, bits: int) -> int:
         """The weight, to within 2 units."""
-        with ctx.workprec(bits + 80):
+        with working_precision(bits + 80):
             scaled = ball(self._discount.weight(delay), bits + 80) * 2**bits
         if not scaled.rad() < 1:
             raise OverflowError

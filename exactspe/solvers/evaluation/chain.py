@@ -63,7 +63,7 @@ class Chain(Remembering):
 
     @cached_property
     def paying(self) -> set[int]:
-        """The states from which a reward can still come."""
+        """The states from which a reward can still come, or one that is 0 in disguise."""
         return self.leading_to(s for s, reward in enumerate(self.rewards) if not is_zero(reward))
 
     @cached_property

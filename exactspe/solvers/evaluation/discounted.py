@@ -9,10 +9,10 @@ from contextlib import suppress
 from functools import reduce
 from typing import Any, cast
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from exactspe.budget import spend
-from exactspe.numbers.real import Real
+from exactspe.numbers.real import Real, working_precision
 from exactspe.numbers.substitution import value_at
 from exactspe.solvers.evaluation.chain import Chain
 from exactspe.solvers.evaluation.generating import generating_functions
@@ -71,7 +71,7 @@ def enclosed_values(chain: Chain, gamma: fmpq) -> list[arb]:
 
     def compute() -> list[arb]:
         spend(6 * len(chain.rows) + 2 * sum(map(len, chain.rows)), "enclosing values")
-        with ctx.workprec(BALL_BITS):
+        with working_precision(BALL_BITS):
             if is_tangled(chain):
                 with suppress(ArithmeticError):
                     return _around_guess(chain, gamma)

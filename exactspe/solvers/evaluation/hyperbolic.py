@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
-from flint import acb, acb_poly, arb, ctx, fmpq, fmpq_poly
+from flint import acb, acb_poly, arb, fmpq, fmpq_poly
 
 from exactspe.budget import spend
 from exactspe.numbers.functions import atan, log, sqrt
 from exactspe.numbers.polynomials import inverse_modulo, split_at_one
-from exactspe.numbers.real import ONE, ZERO, Infinity, Real, sign, total
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, sign, total, working_precision
 from exactspe.numbers.sums import Atom
 
 _Z = fmpq_poly([0, 1])
@@ -107,6 +107,8 @@ def _as_atoms(top: fmpq_poly, factor: fmpq_poly, c: fmpq) -> Real:
 class _RootSum(Atom):
     """The hyperbolic value of the stream whose generating function is z^power/factor."""
 
+    useful_bits = _MAX_ROOT_BITS
+
     def __init__(self, factor: tuple[fmpq, ...], power: int, c: fmpq) -> None:
         super().__init__(("root sum", str(factor), power, str(c)))
         self._factor = factor
@@ -126,7 +128,7 @@ def _root_shares(factor: tuple[fmpq, ...], c: fmpq, bits: int) -> list[tuple[acb
     """Each root, with what its term of the partial fractions of 1/factor is worth."""
     polynomial = fmpq_poly(list(factor))
     shares = []
-    with ctx.workprec(bits + 32):
+    with working_precision(bits + 32):
         derivative = acb_poly(polynomial.derivative())
         # python-flint's stubs leave out the multiplicities.
         for root, _ in cast(list[tuple[acb, int]], polynomial.numer().complex_roots()):

@@ -9,13 +9,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, reduce
 
-from flint import arb, ctx
+from flint import arb
 
 from exactspe.budget import spend
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, certainly
-from exactspe.numbers.real import ONE, Real, ball, total
-from exactspe.numbers.sums import Atom, Family, Terms
+from exactspe.numbers.real import ONE, Real, ball, total, working_precision
+from exactspe.numbers.sums import Atom, Family, Terms, useful_bits
 from exactspe.solvers.evaluation.chain import Chain, advance, expectation, mixed
 from exactspe.solvers.evaluation.lumping import lumped
 from exactspe.solvers.evaluation.stream import Stream
@@ -36,6 +36,10 @@ class Series(Family):
         self._exact = exact
         self._atoms: dict[tuple[int, int], _Value] = {}
         self._partial_sums: _PartialSums | None = None
+        numbers = [discount.weight(1)]
+        if not chain.is_rational:
+            numbers += [*chain.rewards, *(chance for row in chain.rows for _, chance in row)]
+        self.useful_bits = min(_MAX_BITS, *map(useful_bits, numbers))
 
     def value(self, weights: Distribution, delay: int) -> Real:
         """What the chain's rewards from these states are worth, if they begin after the delay."""
@@ -86,6 +90,7 @@ class _Value(Atom):
     def __init__(self, series: Series, state: int, delay: int) -> None:
         super().__init__((series, state, delay))
         self.family = self._series = series
+        self.useful_bits = series.useful_bits
         self.state = state
         self.delay = delay
 
@@ -102,7 +107,7 @@ class _PartialSums:
         self._weights: dict[int, arb] = {}
         states = sorted(chain.paying - chain.lasting)
         self._place = {state: position for position, state in enumerate(states)}
-        with ctx.workprec(bits + 16):
+        with working_precision(bits + 16):
             self._sum_up(chain, states)
 
     def _sum_up(self, chain: Chain, states: list[int]) -> None:
@@ -130,7 +135,7 @@ class _PartialSums:
     def enclose(self, state: int, delay: int) -> arb:
         place = self._place[state]
         spend(len(self._terms), "summing a series")
-        with ctx.workprec(self.bits + 16):
+        with working_precision(self.bits + 16):
             earned = arb(0)
             for later, rewards in enumerate(self._terms, delay):
                 if not rewards[place].is_zero():

@@ -6,12 +6,12 @@ advantages positive or negative, and exact values are found only if a ball holds
 
 from collections.abc import Iterator, Sequence
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from exactspe.budget import spend
 from exactspe.model.mdp import Allowed, Model
 from exactspe.model.policy import Policy
-from exactspe.numbers.real import sign
+from exactspe.numbers.real import sign, working_precision
 from exactspe.solvers.bounds.float_optimum import screened_actions
 from exactspe.solvers.evaluation.chain import chain_of, expectation
 from exactspe.solvers.evaluation.discounted import (
@@ -71,7 +71,7 @@ class _Iteration:
         """
         spend(2 * self._size, _TASK)
         values, choices = list(self._balls()), list(self._policy.choices)
-        with ctx.workprec(BALL_BITS):
+        with working_precision(BALL_BITS):
             factor = arb(self._gamma)
             for state in [*self._open, *reversed(self._open)]:
                 for number in self._open[state]:
@@ -87,7 +87,7 @@ class _Iteration:
             return
         spend(self._size, _TASK)
         chain, balls = chain_of(self._model, self._policy), self._balls()
-        with ctx.workprec(BALL_BITS):
+        with working_precision(BALL_BITS):
             factor = arb(self._gamma)
             gaps = [
                 (

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from exactspe.model.graphs import distances, repeatable_actions, reversed_edges
 from exactspe.model.mdp import Allowed, Model
 from exactspe.model.policy import Policy
-from exactspe.numbers.real import Infinity, Real, is_zero, sign
+from exactspe.numbers.real import Infinity, Real, sign
 from exactspe.solvers.evaluation.chain import chain_of
 from exactspe.solvers.evaluation.laurent import laurent_coefficients
 from exactspe.solvers.optimal.policy_iteration import advantage_series, sensitive_optimal
@@ -46,7 +46,7 @@ def _solve(model: Model) -> TotalOptimum:
     restless = [
         state
         for state, actions in enumerate(repeated)
-        if any(not is_zero(model.actions[state][action].reward) for action in actions)
+        if any(model.actions[state][action].reward != 0 for action in actions)
     ]
     doubtful = distances(reversed_edges(model.neighbours_under(tied_through(1))), restless)
     values: list[Real | None] = []

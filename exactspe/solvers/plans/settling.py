@@ -8,13 +8,13 @@ function's integral is negative it stays so for every greater e, and so for ever
 
 from itertools import pairwise
 
-from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
+from flint import arb, arb_poly, fmpq, fmpq_poly
 
 from exactspe.budget import spend
 from exactspe.model.mdp import Model
 from exactspe.numbers.crossings import unit_roots
 from exactspe.numbers.rationals import rational_hull
-from exactspe.numbers.real import ONE, ZERO, Real, greatest
+from exactspe.numbers.real import ONE, ZERO, Real, greatest, working_precision
 from exactspe.solvers.evaluation.chain import chain_of
 from exactspe.solvers.evaluation.generating import advantages, generating_functions
 from exactspe.solvers.optimal.policy_iteration import blackwell_optimal
@@ -42,7 +42,7 @@ def _settled_from(
 ) -> int:
     parts, bits = 8, 128
     while True:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             turn = rational_hull(root, bits)[1]
             steps = [] if turn >= 1 else _steps(numerator, denominator, turn, largest, parts)
             if any(height < 0 for _, _, height in steps):
