@@ -6,19 +6,22 @@ the process, and so does an action with no successors.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from flint import fmpq
 
-from exactspe.errors import InputError, did_you_mean
+from exactspe.errors import InputError, did_you_mean, shortened
 from exactspe.model.memory import Remembering
 from exactspe.numbers.real import ONE, Real
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from exactspe.model.arrays import ModelArrays
+    from exactspe.model.interning import Interned
 
 
 Distribution: TypeAlias = tuple[tuple[int, Real], ...]
@@ -55,23 +58,64 @@ class Grid:
 class Model(Remembering):
     """A model, compiled to numbered states. `model.building` makes and validates one.
 
-    `labels` gives the numbers of the states that have each label.
+    `labels` gives the numbers of the states that have each label. `reward_models` are the named
+    rewards of an imported file, each with one number for each action of each state.
+
+    A large model comes `from_arrays`. Its `states` and `actions` are then made only when read.
     """
 
-    states: tuple[str, ...]
-    actions: tuple[tuple[Action, ...], ...]
+    states: Sequence[str]
+    actions: Sequence[tuple[Action, ...]]
     start: Distribution = ((0, ONE),)
     grid: Grid | None = None
     labels: Mapping[str, Set[int]] = field(default_factory=dict)
+    reward_models: Mapping[str, Interned[Real]] = field(default_factory=dict)
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @staticmethod
+    def from_arrays(states: Sequence[str], arrays: ModelArrays, **rest: Any) -> Model:
+        """The arrays must be valid. `rest` are the other fields."""
+        from exactspe.model.arrays import ArrayActions
+
+        return Model(states, ArrayActions(arrays), **rest)
+
+    @cached_property
+    def arrays(self) -> ModelArrays:
+        from exactspe.model.arrays import ModelArrays
+
+        return self._given_arrays or ModelArrays.of(self.actions)
+
+    @property
+    def _given_arrays(self) -> ModelArrays | None:
+        return getattr(self.actions, "arrays", None)
+
+    def rewarded_by(self, name: str) -> Model:
+        """The model that pays by one of its `reward_models`."""
+        from exactspe.model.arrays import ArrayActions
+
+        if name not in self.reward_models:
+            known = list(self.reward_models)
+            hint = did_you_mean(name, known) or f"; it has {listed(known) or 'none'}"
+            raise InputError(f"the model has no reward model {shortened(name)!r}{hint}")
+        if self.reward_models[name] is self.arrays.rewards:
+            return self
+        arrays = replace(self.arrays, rewards=self.reward_models[name], payoffs=None)
+        return self.remember(
+            ("rewarded by", name), lambda: replace(self, actions=ArrayActions(arrays))
+        )
 
     @cached_property
     def index(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.states)}
 
     @cached_property
-    def names(self) -> frozenset[str]:
+    def names(self) -> Set[str]:
         """The names of all states and actions."""
+        if arrays := self._given_arrays:
+            states = (
+                frozenset(self.states) if isinstance(self.states, (tuple, list)) else self.states
+            )
+            return _Names(states, frozenset(arrays.action_names.table))
         return frozenset(self.states) | {a.name for offered in self.actions for a in offered}
 
     @cached_property
@@ -86,11 +130,15 @@ class Model(Remembering):
     @cached_property
     def size(self) -> int:
         """The number of states, actions and transitions together."""
+        if arrays := self._given_arrays:
+            return arrays.transitions.size
         return len(self.states) + sum(1 + len(a.successors) for on in self.actions for a in on)
 
     @cached_property
     def is_rational(self) -> bool:
         """Whether every reward and transition probability is a rational, with no parameter."""
+        if arrays := self._given_arrays:
+            return arrays.is_rational
         return all(
             isinstance(action.reward, fmpq)
             and all(isinstance(p, fmpq) for _, p in action.successors)
@@ -167,6 +215,28 @@ class Model(Remembering):
             for offered in self.actions
         )
         return Model(self.states, actions, self.start, labels=self.labels)
+
+
+@dataclass(frozen=True, eq=False)
+class _Names(Set[str]):
+    """A union that is not listed, since a large model's states may have no names yet."""
+
+    states: Collection[str]
+    actions: Set[str]
+
+    @classmethod
+    def _from_iterable(cls, names: Iterable[Any]) -> frozenset[Any]:
+        return frozenset(names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.actions or name in self.states
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self.states
+        yield from (name for name in self.actions if name not in self.states)
+
+    def __len__(self) -> int:
+        return len(self.states) + sum(name not in self.states for name in self.actions)
 
 
 def certainly(state: int) -> Distribution:

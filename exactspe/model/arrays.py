@@ -1,0 +1,248 @@
+"""A model as arrays, with no Python object for each state, action or transition.
+
+A *choice* is an action of a state. Choices are numbered through the whole model, state by state,
+and transitions likewise, choice by choice.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, TypeVar, overload
+
+import numpy as np
+from flint import fmpq
+
+from exactspe.budget import spend
+from exactspe.model.interning import Integers, Interned, Mask
+from exactspe.model.mdp import Action
+from exactspe.model.memory import Remembering
+from exactspe.numbers.real import Real
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Transitions(Remembering):
+    """Where the choices lead. Reward models share it, and so all that is worked out on it.
+
+    State `s` has the choices from `first_choice[s]` up to `first_choice[s + 1]`, and choice `c` the
+    transitions from `first_transition[c]` likewise. A choice's successors are distinct, and its
+    chances are positive and sum to 1; or it has none, and ends the process.
+    """
+
+    first_choice: Integers
+    first_transition: Integers
+    successors: Integers
+    chances: Interned[Real]
+    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def state_count(self) -> int:
+        return len(self.first_choice) - 1
+
+    @property
+    def choice_count(self) -> int:
+        return len(self.first_transition) - 1
+
+    @property
+    def size(self) -> int:
+        return self.state_count + self.choice_count + len(self.successors)
+
+    @cached_property
+    def state_of_choice(self) -> Integers:
+        return owners(self.first_choice)
+
+    @cached_property
+    def choice_of_transition(self) -> Integers:
+        return owners(self.first_transition)
+
+
+@dataclass(frozen=True, eq=False)
+class ModelArrays:
+    """`action_names` and the expected `rewards` are by choice, and any `payoffs` by transition."""
+
+    transitions: Transitions
+    action_names: Interned[str]
+    rewards: Interned[Real]
+    payoffs: Interned[Real] | None = None
+
+    @staticmethod
+    def of(actions: Sequence[Sequence[Action]]) -> ModelArrays:
+        flat = [action for offered in actions for action in offered]
+        moves = [move for action in flat for move in action.successors]
+        spend(20 + len(actions) + 2 * len(flat) + len(moves), "listing transitions")
+        transitions = Transitions(
+            np.array([0, *accumulate(map(len, actions))]),
+            np.array([0, *accumulate(len(action.successors) for action in flat)]),
+            np.array([state for state, _ in moves], np.int32),
+            Interned.of(chance for _, chance in moves),
+        )
+        has_payoffs = any(action.payoffs for action in flat)
+        payoffs = (payoff for action in flat for _, _, payoff in action.outcomes())
+        return ModelArrays(
+            transitions,
+            Interned.of(action.name for action in flat),
+            Interned.of(action.reward for action in flat),
+            Interned.of(payoffs) if has_payoffs else None,
+        )
+
+    @cached_property
+    def is_rational(self) -> bool:
+        tables = self.rewards.table, self.transitions.chances.table
+        return all(isinstance(number, fmpq) for table in tables for number in table)
+
+    def actions_of(self, first: int, end: int) -> list[tuple[Action, ...]]:
+        """The actions of the states from `first` up to `end`."""
+        moves = self.transitions
+        by_state = moves.first_choice[first : end + 1]
+        by_choice = moves.first_transition[by_state[0] : by_state[-1] + 1]
+        choices, span = slice(by_state[0], by_state[-1]), slice(by_choice[0], by_choice[-1])
+        spend(
+            5 + end - first + len(by_choice) + int(span.stop - span.start) // 4, "listing actions"
+        )
+        pairs = zip(moves.successors[span].tolist(), moves.chances.at(span), strict=True)
+        columns: list[Any] = [self.action_names.at(choices), self.rewards.at(choices)]
+        columns.append(_cut(tuple(pairs), by_choice))
+        if self.payoffs is not None:
+            columns.append(map(_unless_flat, _cut(tuple(self.payoffs.at(span)), by_choice)))
+        return _cut(tuple(map(Action, *columns)), by_state)
+
+
+def owners(firsts: Integers) -> Integers:
+    """For each item, the group that holds it.
+
+    >>> owners(np.array([0, 2, 2, 3])).tolist()
+    [0, 0, 2]
+    """
+    return np.repeat(np.arange(len(firsts) - 1, dtype=np.int32), np.diff(firsts))
+
+
+def _cut(items: tuple[T, ...], firsts: Integers) -> list[tuple[T, ...]]:
+    return [items[first:end] for first, end in pairwise((firsts - firsts[0]).tolist())]
+
+
+def _unless_flat(payoffs: tuple[Real, ...]) -> tuple[Real, ...] | None:
+    return None if all(payoff is payoffs[0] for payoff in payoffs) else payoffs
+
+
+class _ByState(Sequence[T]):
+    """Stands for a tuple, whose entries are made only when they are read."""
+
+    def __init__(self, length: int) -> None:
+        self._length = length
+        self._some: dict[int, T] = {}
+        self._all: tuple[T, ...] | None = None
+
+    def _make(self, first: int, end: int) -> Sequence[T]:
+        raise NotImplementedError
+
+    def _whole(self) -> tuple[T, ...]:
+        if self._all is None:
+            self._all = tuple(self._make(0, self._length))
+        return self._all
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._whole())
+
+    @overload
+    def __getitem__(self, state: int) -> T: ...
+    @overload
+    def __getitem__(self, state: slice) -> Sequence[T]: ...
+    def __getitem__(self, state: int | slice) -> T | Sequence[T]:
+        if self._all is not None:
+            return self._all[state]
+        # One entry alone costs as much as twenty in bulk.
+        if isinstance(state, slice) or 20 * len(self._some) > self._length:
+            return self._whole()[state]
+        state = range(self._length)[state]
+        if state not in self._some:
+            self._some[state] = self._make(state, state + 1)[0]
+        return self._some[state]
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Sequence) and self._whole() == tuple(other))
+
+    def __hash__(self) -> int:
+        return hash(self._whole())
+
+
+class ArrayActions(_ByState[tuple[Action, ...]]):
+    """`Model.actions`, for a model that is held as arrays."""
+
+    def __init__(self, arrays: ModelArrays) -> None:
+        super().__init__(arrays.transitions.state_count)
+        self.arrays = arrays
+
+    def _make(self, first: int, end: int) -> Sequence[tuple[Action, ...]]:
+        return self.arrays.actions_of(first, end)
+
+
+class Valuations(_ByState[str]):
+    """`Model.states`, for states that are named by the values of one or more variables.
+
+    >>> list(Valuations({"cake": Interned.of([4, 3]), "day": Interned.constant(0, 2)}))
+    ['cake=4,day=0', 'cake=3,day=0']
+    """
+
+    def __init__(self, variables: Mapping[str, Interned[Any]]) -> None:
+        super().__init__(len(next(iter(variables.values()))))
+        self.variables = variables
+        self._parts = [
+            Interned([f"{name}={value}" for value in column.table], column.codes)
+            for name, column in variables.items()
+        ]
+
+    def __contains__(self, name: object) -> bool:
+        """Most names that a claim uses are not states', and naming them all takes long."""
+        prefix = f"{next(iter(self.variables))}="
+        return isinstance(name, str) and name.startswith(prefix) and name in self._names
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return frozenset(self)
+
+    def _make(self, first: int, end: int) -> Sequence[str]:
+        spend((end - first) * (4 + len(self._parts)) // 8, "naming states")
+        parts = (part.at(slice(first, end)) for part in self._parts)
+        return list(map(",".join, zip(*parts, strict=True)))
+
+
+class StateSet(Set[int]):
+    """The numbers of the states at which a mask is true."""
+
+    def __init__(self, mask: Mask) -> None:
+        self.mask = mask
+
+    @classmethod
+    def _from_iterable(cls, states: Any) -> frozenset[Any]:
+        return frozenset(states)
+
+    @cached_property
+    def _count(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __contains__(self, state: object) -> bool:
+        return isinstance(state, int) and 0 <= state < len(self.mask) and bool(self.mask[state])
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(np.flatnonzero(self.mask).tolist())
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+
+def mask_of(states: Set[int], count: int) -> Mask:
+    if isinstance(states, StateSet):
+        return states.mask
+    mask = np.zeros(count, bool)
+    mask[list(states)] = True
+    return mask
