@@ -16,6 +16,7 @@ from exactspe.claims.case import Verdict
 from exactspe.claims.kinds import Mixture, Value, ValueSet
 from exactspe.claims.world import World
 from exactspe.errors import InputError, Undecided
+from exactspe.formats.python.formulas import formula_text
 from exactspe.formats.python.numbers import PythonNumbers
 from exactspe.language.syntax import Expression, parse
 from exactspe.model.policy import Plan, Policy, policy_by_name
@@ -141,9 +142,7 @@ def discount_expression(discount: object) -> Expression | None:
     if discount is None:
         return None
     if isinstance(discount, sympy.Expr):
-        if discount.atoms(sympy.Float):
-            raise InputError("the discount holds a float; write it with sympy.Rational")
-        return parse(str(discount).replace("Min(", "min(").replace("Max(", "max("))
+        return parse(formula_text(discount))
     if not isinstance(discount, str):
         raise InputError(
             f'a discount is text, such as "exponential({discount})", or a sympy formula'

@@ -1,5 +1,6 @@
 """Exact reals as sympy numbers, and back. Import this late: sympy is slow to load."""
 
+from collections.abc import Callable
 from functools import reduce
 from operator import mul
 from typing import Any
@@ -13,10 +14,15 @@ from exactspe.numbers.algebraic import Algebraic, real_roots
 from exactspe.numbers.logarithms import PI, Angle, Log
 from exactspe.numbers.printing import approximately, closed_form, quadratic_parts, radicand_of
 from exactspe.numbers.rationals import rational_hull
-from exactspe.numbers.real import INF, NEG_INF, ONE, Infinity, Real, total
+from exactspe.numbers.real import INF, NEG_INF, ONE, Infinity, Real, greatest, least, total
 from exactspe.numbers.sums import Applied, Atom, Sum
 
 _FUNCTIONS = {sympy.log: functions.log, sympy.exp: functions.exp, sympy.atan: functions.atan}
+_PIECEWISE: dict[Any, Callable[[list[Real]], Real]] = {
+    sympy.Min: least,
+    sympy.Max: greatest,
+    sympy.Abs: lambda operands: abs(operands[0]),
+}
 _APPLIED = {
     "product": sympy.Mul,
     "reciprocal": lambda operand: 1 / operand,
@@ -85,16 +91,28 @@ def from_sympy(expression: sympy.Expr) -> Real:
         polynomial = fmpz_poly([int(c) for c in expression.poly.all_coeffs()[::-1]])
         root: Real = real_roots(polynomial)[expression.index][0]
         return root
-    if expression.func in (sympy.Add, sympy.Mul, sympy.Pow, *_FUNCTIONS):
+    if expression.func in (sympy.Add, sympy.Mul, sympy.Pow, *_FUNCTIONS, *_PIECEWISE):
         operands = [from_sympy(operand) for operand in expression.args]
         if expression.is_Add:
             return total(operands)
         if expression.is_Mul:
             return reduce(mul, operands)
         if expression.is_Pow:
+            if not expression.exp.is_integer and operands[0] < 0:
+                raise complex_power(expression)
             return functions.power(*operands)
+        if expression.func in _PIECEWISE:
+            return _PIECEWISE[expression.func](operands)
         return _FUNCTIONS[expression.func](*operands)
     raise InputError(f"{expression} is not an exact real number")
+
+
+def complex_power(power: sympy.Expr) -> InputError:
+    """sympy takes the principal root of a negative number, where claims take the real one."""
+    return InputError(
+        f"in sympy, {power} is complex where {power.base} is negative; "
+        "write the root of a number that cannot be, as with Abs"
+    )
 
 
 def _algebraic(value: Algebraic) -> sympy.Expr:

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.envs.toy_text import FrozenLakeEnv
 
 from exactspe import MDP, InputError
 from exactspe.testing import assert_values
@@ -110,3 +111,42 @@ def test_a_case_file_cannot_import_a_module(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     assert "cannot import" in refusal("model: {gymnasium: 'own_environments:Maze-v0'}").cause
     assert "own_environments" not in sys.modules
+
+
+BACKWARDS = {
+    2: {0: [(1.0, 2, 7, True)]},
+    1: {1: [(1.0, 2, 5, True)], 0: [(1.0, 2, 3, True)]},
+    0: {0: [(1.0, 2, 1, True)]},
+}
+
+
+@pytest.mark.parametrize("kind", [list, tuple, np.array])
+def test_a_start_vector_goes_by_number_and_not_by_place_in_the_table(kind):
+    own = SimpleNamespace(P=BACKWARDS, initial_state_distrib=kind([1.0, 0, 0]))
+    assert MDP.from_gymnasium(own, discount=1).optimum() == 1
+    assert MDP.from_gymnasium(own, start=kind([0.5, 0.5, 0]), discount=1).optimum() == 3
+    assert MDP.from_gymnasium(own, discount=1).V([0, 1], 1) == 5
+
+
+@pytest.mark.parametrize("given", [2, "2", {2: 1}, [0, 0, 1]])
+def test_an_episode_goes_on_from_a_start_that_is_given(given):
+    own = SimpleNamespace(P=BACKWARDS, initial_state_distrib=[1, 0, 0])
+    assert MDP.from_gymnasium(own, start=given, discount=1).optimum() == 7
+
+
+def test_a_step_that_is_overridden_is_not_passed_over():
+    class Costly(FrozenLakeEnv):
+        def step(self, action):
+            state, reward, *rest = super().step(action)
+            return state, reward - 1, *rest
+
+    class Elsewhere(FrozenLakeEnv):
+        def reset(self, **options):
+            return 3, {}
+
+    patched = FrozenLakeEnv()
+    patched.step = Costly().step
+    for environment in (Costly(), patched):
+        with pytest.raises(InputError, match="overrides `step` of FrozenLakeEnv"):
+            MDP.from_gymnasium(environment)
+    assert "Elsewhere overrides `reset`" in MDP.from_gymnasium(Elsewhere()).notes[0]

@@ -101,3 +101,10 @@ def test_normalising_is_reported_and_mends_only_rounding_error():
 def test_a_tolerance_recovers_floats_that_were_once_narrower():
     row = [float(np.float32(p)) for p in (0.1, 0.9)]
     assert chances(row, tolerance=1e-7) == [Fraction(1, 10), Fraction(9, 10)]
+
+
+def test_a_long_float_keeps_its_digits_and_its_note():
+    numbers, digits = PythonNumbers(), "0.5000000000000000000000001"
+    assert fraction(numbers.exact(sympy.Float(digits, 40))) == Fraction(digits)
+    assert len(numbers.notes) == 1
+    assert exact(sympy.Float(0.1)) == Fraction(1, 10)

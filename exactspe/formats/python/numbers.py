@@ -6,8 +6,10 @@ last place of 1, as in `1 - 0.998`, but only a very simple fraction is looked fo
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
+from math import isfinite, log10
 from numbers import Rational
 from numbers import Real as PythonReal
 from typing import Any, NamedTuple
@@ -17,6 +19,7 @@ from flint import fmpq
 from exactspe.errors import InputError, shortened
 from exactspe.formats.case.amounts import constant
 from exactspe.formats.decimals import simplest_near
+from exactspe.numbers.functions import power
 from exactspe.numbers.printing import approximately
 from exactspe.numbers.rationals import simplest_between
 from exactspe.numbers.real import ZERO
@@ -138,11 +141,10 @@ def _read(value: Any) -> fmpq | _Float:
     if isinstance(value, (str, Decimal)):
         return constant(str(value).strip())
     if isinstance(value, PythonReal):
-        try:
-            binary: Any = value if hasattr(value, "dtype") else float(value)
-            return _float(binary)
-        except (OverflowError, ValueError):
-            pass
+        with suppress(OverflowError, ValueError):
+            if hasattr(value, "_mpf_"):
+                return _multiprecision(value)
+            return _float(value if hasattr(value, "dtype") else float(value))
     raise InputError(f"{shortened(str(value))} is not a finite rational number")
 
 
@@ -155,6 +157,19 @@ def _float(value: Any) -> _Float:
         epsilon, precision = float(np.finfo(value).eps), np.finfo(value).precision
     binary = fmpq(*value.as_integer_ratio())
     return _Float(str(value), binary, fmpq(*epsilon.as_integer_ratio()), precision)
+
+
+def _multiprecision(value: Any) -> _Float:
+    """A float of sympy or mpmath, with all its digits."""
+    if not isfinite(value):
+        raise ValueError
+    is_negative, mantissa, exponent, length = value._mpf_
+    bits = max(length, getattr(value, "_prec", None) or value.context.prec)
+    if bits == sys.float_info.mant_dig and float(value) == value:
+        return _float(float(value))
+    binary = (-1) ** is_negative * int(mantissa) * power(fmpq(2), fmpq(exponent))
+    assert isinstance(binary, fmpq)
+    return _Float(str(value), binary, fmpq(2) ** (1 - bits), int((bits - 1) * log10(2)))
 
 
 @lru_cache(maxsize=4096)
@@ -173,4 +188,4 @@ def _within_rounding(given: _Float) -> fmpq:
     # What was typed as 1e-20 or 0.123456789 is simpler than a fraction with a smaller denominator.
     digits = len(text.partition("e")[0].replace(".", "").strip("-0"))
     is_typed = digits <= precision and digits < len(str(abs(fraction))) - 1
-    return constant(text) if is_typed else fraction
+    return constant(text) if is_typed and abs(constant(text) - binary) <= slack else fraction
