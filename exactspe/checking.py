@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from exactspe.budget import DEFAULT_MAX_WORK, Progress
-from exactspe.checkers.context import Engine
 from exactspe.claims.case import Claim, Family, Verdict
 from exactspe.claims.judging import judge, validate_case
 from exactspe.claims.results import CaseResult, ClaimResult
@@ -15,13 +14,14 @@ from exactspe.formats.case.reader import SUFFIX, read_case
 from exactspe.search.conjecture import Conjecture
 from exactspe.search.family import check_family
 from exactspe.search.verdict import SearchInterrupted, search
+from exactspe.solvers.engine import EngineName
 
 
 @dataclass(frozen=True)
 class Options:
     """`tries` and `seed` replace a family's own. With `jobs` None, a search uses every core."""
 
-    engine: Engine = "flint"
+    engine: EngineName = "flint"
     max_work: float = DEFAULT_MAX_WORK
     progress: Progress | None = None
     tries: int | None = None
@@ -50,7 +50,7 @@ def case_files(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def open_case(path: Path, engine: Engine = "flint") -> World:
+def open_case(path: Path, engine: EngineName = "flint") -> World:
     """Read a case file and check its meaning, or raise `InputError`."""
     if path.is_dir():
         raise InputError(f"this folder holds no *{SUFFIX} file", file=str(path))

@@ -8,7 +8,7 @@ from exactspe.budget import spend
 from exactspe.checkers.context import Context
 from exactspe.checkers.equilibrium import equilibria
 from exactspe.checkers.evaluation import certain_path
-from exactspe.checkers.optimality import best_from, everywhere_optimal
+from exactspe.checkers.optimality import best_from
 from exactspe.checkers.plans import naive_policies
 from exactspe.model.discount import Geometric
 from exactspe.model.graphs import distances
@@ -16,7 +16,8 @@ from exactspe.model.mdp import Allowed, Model, support
 from exactspe.model.policy import NO_ACTION, Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import ONE, Infinity, Order, Real, compare
-from exactspe.solvers.plans.planning import BestPlans, best_plans
+from exactspe.solvers.engine import BestPlans
+from exactspe.solvers.optimal.stationary_search import everywhere_optimal
 
 _MOST_OUTCOMES = 6
 _LONGEST_PATH = 1_000
@@ -66,13 +67,13 @@ class Agent:
 
 def committed(context: Context) -> Agent:
     """The agent who makes the best plan at the start, and keeps to it."""
-    model, plans = context.model, best_plans(context.model, context.discount)
+    model, plans = context.model, context.engine.best_plans()
     moves = _moves(model, plans)
     choices: list[set[int]] = [set() for _ in model.states]
     for move in moves:
         choices[move.state].update(move.actions)
     # Under an undiscounted sum, a plan that only takes best actions may still never collect.
-    policy = everywhere_optimal(context, model.start)
+    policy = everywhere_optimal(model, context.discount, model.start)
     route = _planned_route(context, plans) if policy is None else route_of(model, policy)
     outcome = Outcome(plans.value(model.start), route, policy)
     return Agent([outcome], tuple(tuple(sorted(on)) for on in choices), moves=moves)
@@ -83,7 +84,8 @@ def committed_stationary(context: Context) -> Agent:
     model = context.model
     best = best_from(context, model.start)
     products = [best.policy.as_allowed()]
-    if not isinstance(best.value, Infinity) and everywhere_optimal(context, model.start) is None:
+    is_one = everywhere_optimal(model, context.discount, model.start) is not None
+    if not (is_one or isinstance(best.value, Infinity)):
         products = list(best_from(context, model.start, ties=True).ties)
     choices: list[set[int]] = [set() for _ in model.states]
     for allowed in products:
@@ -208,7 +210,7 @@ def _lasting_policy(context: Context) -> Policy | None:
     discount = context.discount
     if discount.delta is None:
         return None
-    return everywhere_optimal(context.under(Geometric(ONE, discount.delta)), ())
+    return everywhere_optimal(context.model, Geometric(ONE, discount.delta), ())
 
 
 def _without_loop(visited: list[int]) -> list[int]:

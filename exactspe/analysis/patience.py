@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from exactspe.checkers.context import Context
 from exactspe.checkers.hierarchy import gain
 from exactspe.checkers.optimality import optimum
-from exactspe.checkers.partition import optimal_actions
 from exactspe.checkers.threshold import (
     blackwell_policies,
     blackwell_policy,
@@ -54,7 +53,7 @@ class Accuracy:
 def patience(context: Context, gamma: Real) -> Patience:
     model, threshold = context.model, gamma_star(context)
     (blackwell,) = blackwell_policies(context).products
-    best_now = optimal_actions(context, gamma)
+    best_now = context.engine.optimal_actions(gamma)
     judged = context.under(exponential(greatest([threshold, gamma])))
     best, costs = blackwell_policy(context), judged.on(model.restricted(best_now).negated)
     return Patience(
@@ -73,7 +72,7 @@ def patience(context: Context, gamma: Real) -> Patience:
 
 def accuracy(context: Context, gamma: Real) -> Accuracy | None:
     """None if every policy is optimal."""
-    best = optimal_actions(context, gamma)
+    best = context.engine.optimal_actions(gamma)
     policy = Policy.first_of(best)
     losses = (
         Accuracy(context.value(policy, certainly(state)) - context.q(policy, state, a), state, a)

@@ -7,6 +7,7 @@ from exactspe.checkers import (
     evaluation,
     gaps,
     hierarchy,
+    hitting_times,
     horizons,
     iteration,
     optimality,
@@ -15,7 +16,6 @@ from exactspe.checkers import (
     priority,
     recursion,
     threshold,
-    travel,
 )
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "evaluation",
     "gaps",
     "hierarchy",
+    "hitting_times",
     "horizons",
     "iteration",
     "optimality",
@@ -33,5 +34,4 @@ __all__ = [
     "priority",
     "recursion",
     "threshold",
-    "travel",
 ]

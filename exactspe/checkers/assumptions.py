@@ -3,7 +3,7 @@
 from exactspe.budget import spend
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import HOLDS, Finding, Witness, fails, first_failure, policy_text
-from exactspe.checkers.horizons import horizon, reach_time
+from exactspe.checkers.horizons import horizon, reach_time, tail_value
 from exactspe.checkers.registry import (
     Count,
     Offered,
@@ -14,15 +14,13 @@ from exactspe.checkers.registry import (
     claim_function,
 )
 from exactspe.errors import InputError
-from exactspe.model.graphs import distances, repeatable_actions, states_on_cycles
-from exactspe.model.mdp import Model, certainly, support
+from exactspe.model.graphs import Neighbours, distances, end_component_actions, states_on_cycles
+from exactspe.model.mdp import certainly, support
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import policies_from
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import ZERO, Infinity, greatest, integer_of, is_zero
-from exactspe.solvers.evaluation.chain import chain_of
-from exactspe.solvers.evaluation.stream import stream_from
-from exactspe.solvers.evaluation.value import Oscillates
+from exactspe.solvers.engine import Oscillates
 
 
 @claim_function(Topic.INCONSISTENCY)
@@ -47,7 +45,7 @@ def values_converge(context: Context) -> Finding:
     model, discount = context.model, context.discount
     if discount.is_summable:
         return HOLDS
-    repeated = repeatable_actions(model, model.all_actions)
+    repeated = end_component_actions(model, model.all_actions)
     rewarded = (model.actions[s][a].reward for s, actions in enumerate(repeated) for a in actions)
     if not states_on_cycles(model) or (discount.never_rises and all(map(is_zero, rewarded))):
         return HOLDS
@@ -102,12 +100,10 @@ def tails_negligible(context: Context) -> Finding:
 
 def _worthless_after(context: Context, policy: Policy, last: int) -> Finding:
     model = context.model
-    met = set(support(model.start))
+    met, neighbours = set(support(model.start)), policy.neighbours(model)
     for delay in range(last + 1):
         for state in sorted(met):
-            tail = context.worth(
-                stream_from(model, policy, certainly(state)).after(last - delay + 1)
-            )
+            tail = tail_value(context, policy, state, last - delay + 1)
             if tail != 0:
                 name = model.states[state]
                 note = (
@@ -115,7 +111,7 @@ def _worthless_after(context: Context, policy: Policy, last: int) -> Finding:
                     f"and the rewards after delay {last} are worth {describe(tail)} to it"
                 )
                 return fails(note, state=name, delay=delay, left=tail, policy=policy.table(model))
-        met = _one_step(model, policy, met)
+        met = _one_step(neighbours, met)
     return HOLDS
 
 
@@ -124,17 +120,17 @@ def relevant(
     context: Context, p: Stationary, s: State, a: Offered, t: Count, origin: Start
 ) -> Finding:
     """The pair is "relevant at `t` under `p`" (Assumption B.1), with `origin` as its s₀."""
-    model = context.model
+    model, neighbours = context.model, p.neighbours(context.model)
     first = [
         (state, number)
         for state in support(origin)
-        if state not in distances(chain_of(model, p).neighbours, _one_step(model, p, {state}))
+        if state not in distances(neighbours, neighbours[state])
         for number, action in enumerate(model.actions[state])
         if state not in support(action.successors)
     ]
     met = {target for u, b in first for target in support(model.actions[u][b].successors)}
     for _ in range(t - 1):
-        met = _one_step(model, p, met)
+        met = _one_step(neighbours, met)
     name, action = model.states[s], context.action_name(s, a)
     holds = (s, a) in first if t == 0 else s in met and a in p.support(s)
     verb = "is" if holds else "is not"
@@ -142,7 +138,6 @@ def relevant(
     return Finding(holds, lambda: Witness(note, {"state": name, "action": action, "delay": t}))
 
 
-def _one_step(model: Model, policy: Policy, states: set[int]) -> set[int]:
+def _one_step(neighbours: Neighbours, states: set[int]) -> set[int]:
     spend(5 + len(states), "following a policy")
-    neighbours = chain_of(model, policy).neighbours
     return {target for state in states for target in neighbours[state]}

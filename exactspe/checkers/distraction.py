@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import Finding, Witness, fails
 from exactspe.checkers.hierarchy import gain
+from exactspe.checkers.hitting_times import diameter, hitting_time
 from exactspe.checkers.partition import optimal_partition
 from exactspe.checkers.registry import Topic, claim_function
 from exactspe.checkers.threshold import blackwell_policy
-from exactspe.checkers.travel import diameter, hitting_time
 from exactspe.errors import InputError, Undecided
 from exactspe.model.mdp import Allowed, certainly, support
 from exactspe.numbers.printing import describe

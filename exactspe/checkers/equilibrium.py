@@ -5,8 +5,6 @@ an equilibrium when no action is worth more than one that it may take, at any st
 not ("Reinventing Policy Iteration under Time Inconsistency", Definition 3.1).
 """
 
-from collections.abc import Iterable
-
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import HOLDS, Finding, Witness, first_failure
 from exactspe.checkers.registry import Stationary, Topic, claim_function
@@ -14,32 +12,22 @@ from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Order, Real, compare
-from exactspe.solvers.bounds.short_sums import contenders
-from exactspe.solvers.equilibria.search import equilibrium_products
-from exactspe.solvers.optimal.policy_iteration import discounted_optimal, is_large
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)
 def spe(context: Context, p: Stationary) -> Finding:
     """Every action that `p` may take is in `best_actions(p, s)`, at every state."""
-    model = context.model
-    states: Iterable[int] = model.deciding_states
-    if not context.enumerates and is_large(model):
-        from exactspe.solvers.bounds.deviations import doubtful_states
-
-        states = doubtful_states(model, p, context.discount)
+    states = context.engine.may_deviate(p)
     return first_failure(states, lambda state: keeps_to(context, p, state))
 
 
 def keeps_to(context: Context, policy: Policy, state: int) -> Finding:
     """Whether nothing is gained by one different action at the state. Ties do not count."""
-    if not context.enumerates:
-        offered, taken = list(context.model.all_actions[state]), policy.support(state)
-        left = contenders(context.model, policy, context.discount, state, offered)
-        if not set(taken) <= set(left):
-            return Finding(False, lambda: _compared(context, policy, state).explain())
-        if len(left) == 1 < len(offered):
-            return HOLDS
+    contenders = context.engine.contenders(policy, state)
+    if not set(policy.support(state)) <= set(contenders):
+        return Finding(False, lambda: _compared(context, policy, state).explain())
+    if len(contenders) == 1:
+        return HOLDS
     return _compared(context, policy, state)
 
 
@@ -80,15 +68,5 @@ def _deviation(
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)
 def equilibria(context: Context) -> PolicySet:
     """The set of pure policies for which `spe` holds."""
-    model, discount = context.model, context.discount
-
-    def compute() -> PolicySet:
-        if context.enumerates:
-            from exactspe.checkers.enumeration import all_policies
-
-            return PolicySet.of(p for p in all_policies(model) if spe(context, p)).merged()
-        if discount.gamma is not None:
-            return PolicySet([discounted_optimal(model, discount.gamma).actions])
-        return PolicySet(equilibrium_products(model, discount)).merged()
-
-    return model.remember(("equilibria", context.engine, discount.key), compute)
+    engine = context.engine
+    return engine.remember(("equilibria", context.discount.key), engine.equilibria)

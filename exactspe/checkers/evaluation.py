@@ -14,12 +14,10 @@ from exactspe.checkers.registry import (
     claim_function,
 )
 from exactspe.errors import InputError
-from exactspe.model.mdp import Model, certainly
+from exactspe.model.mdp import Model, certainly, support
 from exactspe.model.policy import Behaviour, Plan, Policy, followed_by, policy_by_delay
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import ZERO, Real, best_indices
-from exactspe.solvers.evaluation.chain import advance, chain_of
-from exactspe.solvers.evaluation.stream import stream_from
 
 
 @claim_function(Topic.VALUES)
@@ -61,18 +59,13 @@ def Q(context: Context, p: AnyBehaviour, s: State, a: Offered) -> Real:
 @claim_function(Topic.VALUES)
 def stream(context: Context, p: AnyBehaviour, s: State, n: Count) -> list[Real]:
     """The list of the first `n` expected rewards."""
-    return stream_from(context.model, p, certainly(s)).first(n)
+    return context.engine.rewards(p, certainly(s), n)
 
 
 @claim_function(Topic.VALUES)
 def chance(context: Context, p: AnyBehaviour, s: State, u: State, t: Count) -> Real:
     """The probability that following `p` from `s` is at `u` after exactly `t` steps."""
-    weights = certainly(s)
-    for _, policy in zip(range(t), policy_by_delay(p), strict=False):
-        spend(5, "following a policy")
-        if not (weights := advance(weights, chain_of(context.model, policy).rows)):
-            break
-    return dict(weights).get(u, ZERO)
+    return dict(context.engine.distribution(p, certainly(s), t)).get(u, ZERO)
 
 
 @claim_function(Topic.VALUES)
@@ -91,11 +84,11 @@ def certain_path(model: Model, behaviour: Behaviour, state: int) -> tuple[list[s
     visited = {state: None}
     for policy in policy_by_delay(behaviour):
         spend(3, "following a path")
-        row = chain_of(model, policy).rows[state]
-        is_random = len(row) > 1 or any(share != 1 for _, share in row)
-        if is_random or not row or row[0][0] in visited:
+        moves = [support(model.actions[state][a].successors) for a in policy.support(state)]
+        is_random = any(len(move) > 1 or move != moves[0] for move in moves)
+        if is_random or not any(moves) or moves[0][0] in visited:
             break
-        state = row[0][0]
+        state = moves[0][0]
         visited[state] = None
     return [model.states[state] for state in visited], is_random
 

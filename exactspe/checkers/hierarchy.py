@@ -10,62 +10,44 @@ from typing import Any
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import HOLDS, Finding, Witness, policy_text
 from exactspe.checkers.registry import Order, Start, State, Stationary, Topic, claim_function
-from exactspe.model.mdp import Distribution, certainly
+from exactspe.model.mdp import certainly
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Real
-from exactspe.solvers.evaluation.chain import chain_of, expectation
-from exactspe.solvers.evaluation.laurent import laurent_coefficients
-from exactspe.solvers.optimal.policy_iteration import sensitive_optimal
-
-
-def coefficient(context: Context, policy: Policy, start: Distribution, order: int) -> Real:
-    if context.enumerates:
-        from exactspe.checkers import enumeration
-
-        return enumeration.laurent(context.model, policy, start, order)
-    return expectation(start, laurent_coefficients(chain_of(context.model, policy), order))
 
 
 @claim_function(Topic.LONG_RUN)
 def gain(context: Context, p: Stationary, s: Start) -> Real:
     """The long-run average reward: c₋₁, where V = Σ cₙ(1−γ)ⁿ over n ≥ −1."""
-    return coefficient(context, p, s, -1)
+    return context.engine.laurent(p, s, -1)
 
 
 @claim_function(Topic.LONG_RUN)
 def bias(context: Context, p: Stationary, s: Start) -> Real:
     """The total excess of the rewards over the gain: c₀."""
-    return coefficient(context, p, s, 0)
+    return context.engine.laurent(p, s, 0)
 
 
 @claim_function(Topic.LONG_RUN)
 def laurent(context: Context, p: Stationary, s: State, n: Order) -> Real:
     """The coefficient cₙ. Puterman expands in (1−γ)/γ, so his later coefficients differ."""
-    return coefficient(context, p, certainly(s), n)
+    return context.engine.laurent(p, certainly(s), n)
 
 
 @claim_function(Topic.LONG_RUN)
 def discount_optimal(context: Context, p: Stationary, n: Order) -> Finding:
     """`p` is `n`-discount optimal."""
-    model = context.model
     # Values are rational functions of degree at most the number of states, so that many decide.
-    last = min(n, len(model.states))
-    if context.enumerates:
-        from exactspe.checkers.enumeration import blackwell_policies
-
-        best = blackwell_policies(model)[0]
-    else:
-        best = sensitive_optimal(model, last).policy
-    return same_coefficients(context, p, best, last)
+    last = min(n, len(context.model.states))
+    return same_coefficients(context, p, context.engine.sensitive_optimal(last), last)
 
 
 def same_coefficients(context: Context, policy: Policy, best: Policy, last: int) -> Finding:
     """Whether the policy matches a better one through the order `last`, at every state."""
-    model = context.model
+    model, engine = context.model, context.engine
     for order in range(-1, last + 1):
         for state, name in enumerate(model.states):
-            own, top = (coefficient(context, p, certainly(state), order) for p in (policy, best))
+            own, top = (engine.laurent(p, certainly(state), order) for p in (policy, best))
             if own != top:
                 term = {-1: "gain", 0: "bias"}.get(order, f"Laurent coefficient of order {order}")
                 facts = {"state": name, "order": order, "left": own, "right": top}

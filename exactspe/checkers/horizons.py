@@ -4,12 +4,11 @@ from exactspe.budget import spend
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import Amount, State, Topic, claim_function
 from exactspe.errors import InputError
-from exactspe.model.graphs import components, distances, states_on_cycles
+from exactspe.model.graphs import components, distances, has_cycle, states_on_cycles
 from exactspe.model.mdp import Model, certainly, support
+from exactspe.model.policy import Policy
 from exactspe.model.policy_set import policies_from
-from exactspe.numbers.real import INF, ZERO, Infinity, Real, as_real, sign
-from exactspe.solvers.evaluation.chain import Chain
-from exactspe.solvers.evaluation.stream import Stream, stream_from
+from exactspe.numbers.real import INF, ZERO, Infinity, Real, as_real, greatest, sign
 
 
 @claim_function(Topic.INCONSISTENCY)
@@ -28,46 +27,41 @@ def horizon(context: Context, s: State, eps: Amount) -> Real:
         raise InputError("horizon(s, eps) needs eps >= 0")
     model = context.model
     must_vanish = sign(eps) == 0 and context.discount.never_vanishes
-    if must_vanish and not states_on_cycles(model) and _one_signed(model):
-        return as_real(_last_payment(model, s))
-    streams: list[Stream] = []
+    if must_vanish and not states_on_cycles(model) and (last := _last_reward(model, s)) is not None:
+        return last
+    policies: list[Policy] = []
     for policy in policies_from(model, certainly(s)):
-        stream = stream_from(model, policy, certainly(s))
-        if must_vanish and not stream.ends and _leaves_a_tail(stream):
+        last = _last_reward(model.restricted(policy.as_allowed()), s) if must_vanish else None
+        if isinstance(last, Infinity) or isinstance(context.value(policy, certainly(s)), Infinity):
             return INF
-        if not stream.dies_out and isinstance(context.worth(stream), Infinity):
-            return INF
-        streams.append(stream)
+        policies.append(policy)
     delay = 0
     while True:
-        moved = (
-            i for i, one in enumerate(streams) if abs(context.worth(one.after(delay + 1))) > eps
-        )
-        if (index := next(moved, None)) is None:
+        tails = (abs(tail_value(context, policy, s, delay + 1)) for policy in policies)
+        if (index := next((i for i, tail in enumerate(tails) if tail > eps), None)) is None:
             return as_real(delay)
         spend(100 + 10 * delay, "looking for a horizon")
-        # The stream that was too long at this delay is the likeliest to be so at the next.
-        streams.insert(0, streams.pop(index))
+        # The policy whose tail was too large at this delay is the likeliest to be so at the next.
+        policies.insert(0, policies.pop(index))
         delay += 1
 
 
-def _one_signed(model: Model) -> bool:
-    return len({sign(a.reward) for offered in model.actions for a in offered} - {0}) < 2
+def tail_value(context: Context, policy: Policy, state: int, delay: int) -> Real:
+    """The part of the policy's value at the state that comes from the delay on."""
+    engine = context.engine
+    return engine.value(policy, engine.distribution(policy, certainly(state), delay), delay)
 
 
-def _leaves_a_tail(stream: Stream) -> bool:
-    """Whether the rewards never end and all have one sign, so that no tail is worth 0."""
-    signs = [as_real(sign(reward)) for reward in stream.chain.rewards]
-    plain = Stream((), Chain(stream.chain.rows, signs), stream.weights)
-    reached = plain.chain.paying_from(plain.weights)
-    return not plain.ends and len({signs[state] for state in reached} - {ZERO}) < 2
-
-
-def _last_payment(model: Model, origin: int) -> int:
-    """The greatest delay at which a reward can come, in a model with no cycle."""
-    latest: dict[int, int] = {}
-    for (state,) in components(model.neighbours):
-        delays = [1 + latest[target] for target in model.neighbours[state] if target in latest]
-        if delays or any(action.reward != ZERO for action in model.actions[state]):
-            latest[state] = max(delays, default=0)
-    return latest.get(origin, 0)
+def _last_reward(model: Model, origin: int) -> Real | None:
+    """The greatest delay at which a reward can come. None if gains and losses could cancel."""
+    reached = distances(model.neighbours, [origin])
+    signs = {s: {sign(action.reward) for action in model.actions[s]} - {0} for s in reached}
+    if len(set().union(*signs.values())) > 1:
+        return None
+    latest: dict[int, Real] = {}
+    for part in (part for part in components(model.neighbours) if part[0] in reached):
+        later = [1 + latest[t] for state in part for t in model.neighbours[state] if t in latest]
+        if later or any(signs[state] for state in part):
+            delay = INF if has_cycle(model.neighbours, part) else greatest([ZERO, *later])
+            latest.update(dict.fromkeys(part, delay))
+    return latest.get(origin, ZERO)

@@ -6,14 +6,10 @@ from functools import cmp_to_key
 from typing import Generic, TypeVar
 
 from exactspe.checkers.context import Context
-from exactspe.checkers.optimality import optimal
 from exactspe.errors import Undecided
-from exactspe.model.discount import exponential
 from exactspe.model.mdp import Allowed
-from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.cells import Cell, Interval, cover
-from exactspe.numbers.real import ONE, ZERO, Real, order
-from exactspe.solvers.optimal.policy_iteration import discounted_optimal
+from exactspe.numbers.real import ONE, ZERO, order
 
 T = TypeVar("T")
 
@@ -45,21 +41,8 @@ def _agree(left: T | Undecided, right: T | Undecided, same: Callable[[T, T], boo
     return same(left, right)
 
 
-def optimal_actions(context: Context, gamma: Real) -> Allowed:
-    """At each state, the actions that are optimal under an exponential discount."""
-    if not context.enumerates:
-        return discounted_optimal(context.model, gamma).actions
-    from exactspe.checkers.enumeration import all_policies
-
-    judged = context.under(exponential(gamma))
-    policies = PolicySet.of(p for p in all_policies(context.model) if optimal(judged, p))
-    (actions,) = policies.merged().products
-    return actions
-
-
 def optimal_partition(context: Context) -> list[Piece[Allowed]]:
     """The pieces of [0, 1) on which the optimal actions stay the same."""
-    cells = cover(Interval(ZERO, ONE, lower_closed=True), lambda g: optimal_actions(context, g))
-    return context.model.remember(
-        ("optimal partition", context.engine), lambda: joined(cells, lambda a, b: a == b)
-    )
+    engine = context.engine
+    cells = cover(Interval(ZERO, ONE, lower_closed=True), engine.optimal_actions)
+    return engine.remember("optimal partition", lambda: joined(cells, lambda a, b: a == b))

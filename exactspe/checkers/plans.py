@@ -13,19 +13,19 @@ from exactspe.model.mdp import Allowed, support
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Infinity, Real
-from exactspe.solvers.plans.planning import BestPlans, best_plans
+from exactspe.solvers.engine import BestPlans
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)
 def best_plan(context: Context, s: Start) -> Real:
     """The greatest value over plans that may depend on the delay as well as the state."""
-    return best_plans(context.model, context.discount).value(s)
+    return context.engine.best_plans().value(s)
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)
 def naive_policies(context: Context) -> PolicySet:
     """The set of pure policies for which `naive` holds."""
-    plans = best_plans(context.model, context.discount)
+    plans = context.engine.best_plans()
     first_moves: Allowed = tuple(
         tuple(plans.actions(0, state)) if len(offered) > 1 else offered
         for state, offered in enumerate(context.model.all_actions)
@@ -36,7 +36,7 @@ def naive_policies(context: Context) -> PolicySet:
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)
 def naive(context: Context, p: Stationary) -> Finding:
     """At every state, the action of `p` begins a best plan from there."""
-    model, plans = context.model, best_plans(context.model, context.discount)
+    model, plans = context.model, context.engine.best_plans()
 
     def begins_a_best_plan(state: int) -> Finding:
         best = plans.actions(0, state)
@@ -61,7 +61,7 @@ def time_consistent(context: Context, s: Start) -> Finding:
     model = context.model
     if not has_choice(model, s):
         return HOLDS
-    plans = best_plans(model, context.discount)
+    plans = context.engine.best_plans()
     if isinstance(plans.value(s), Infinity):
         raise Undecided("the best value diverges, so the plans that attain it do not compare")
     # A visit is a state, its delay from the start, and its delay from the state that plans afresh.
@@ -118,7 +118,7 @@ def _abandoned(
 def _second_thoughts(
     context: Context, plans: BestPlans, state: int, delay: int, own: int
 ) -> Witness:
-    q, best = plans.table.q(delay, state), plans.actions(delay, state)[0]
+    q, best = plans.q(delay, state), plans.actions(delay, state)[0]
     better, chosen = context.action_name(state, best), context.action_name(state, own)
     return Witness(
         f"the best plan with {better} is worth {describe(q[best])}, "

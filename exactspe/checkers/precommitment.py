@@ -13,9 +13,7 @@ from exactspe.model.graphs import distances
 from exactspe.model.mdp import Allowed, Distribution, Model, certainly, support
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import describe
-from exactspe.numbers.real import Infinity, Real
-from exactspe.solvers.evaluation.chain import chain_of
-from exactspe.solvers.optimal.undiscounted import total_optimum
+from exactspe.numbers.real import Real
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)
@@ -24,7 +22,7 @@ def bpo(context: Context, s: Start) -> Finding:
     state it can reach from `s`. The witness is a violation at the earliest delay.
     """
     model = context.model
-    if not has_choice(model, s) or (not context.enumerates and _obeys_bellman(context, s)):
+    if not has_choice(model, s) or context.engine.obeys_bellman(s):
         return HOLDS
     visits = sorted(
         (delay, state, allowed)
@@ -43,18 +41,6 @@ def bpo(context: Context, s: Start) -> Finding:
         return Finding(False, lambda: _violation(context, s, allowed, delay, state, value))
 
     return first_failure(visits, still_best)
-
-
-def _obeys_bellman(context: Context, start: Distribution) -> bool:
-    """Whether every later loss is also a loss from the start, as it is under these discounts."""
-    discount = context.discount
-    if not discount.is_consistent:
-        return False
-    if discount.is_summable:
-        return discount.never_vanishes
-    values = total_optimum(context.model).values
-    reached = (values[state] for state in distances(context.model.neighbours, support(start)))
-    return all(value is not None and not isinstance(value, Infinity) for value in reached)
 
 
 def _violation(
@@ -98,7 +84,7 @@ def _passing_through(model: Model, allowed: Allowed, start: Distribution, state:
 
 def _continuation(model: Model, policy: Policy, state: int) -> str:
     visited, is_random = certain_path(model, policy, state)
-    reached = distances(chain_of(model, policy).neighbours, [state])
+    reached = distances(policy.neighbours(model), [state])
     choices = f"with {policy_text(model, policy, reached)}"
     if is_random or not 1 < len(visited) <= 20:
         return choices

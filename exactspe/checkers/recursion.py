@@ -19,8 +19,7 @@ from exactspe.errors import InputError
 from exactspe.model.mdp import certainly
 from exactspe.model.policy import followed_by
 from exactspe.numbers.printing import describe
-from exactspe.numbers.real import ZERO, Real, is_zero, total
-from exactspe.solvers.evaluation.stream import Stream, stream_after, stream_from
+from exactspe.numbers.real import Real, is_zero, total
 
 
 @claim_function(Topic.INCONSISTENCY, uses_discount=True)
@@ -30,7 +29,8 @@ def r_function(context: Context, p: Stationary, s: State, a: Offered, tau: Count
     """
     if m < tau:
         raise InputError("r_function needs tau <= m")
-    reward = stream_after(context.model, p, s, a).first(m - tau + 1)[-1]
+    action = context.model.actions[s][a]
+    reward = [action.reward, *context.engine.rewards(p, action.successors, m - tau)][-1]
     return context.discount.weight(m - tau) * reward
 
 
@@ -39,10 +39,10 @@ def adjustment(context: Context, p: Stationary, s: State, a: Offered, t: Count, 
     """The term Δr of equation 14: how much more the rewards from time t + 1 to `T` count for the
     next self than for this one. `T` may be `inf`.
     """
-    later = stream_from(context.model, p, context.model.actions[s][a].successors)
-    if T is None and not later.ends:
-        return context.worth(later) - context.worth(Stream((ZERO,), later.chain, later.weights))
-    rewards = later.rewards() if T is None else later.first(max(0, T - t))
+    engine, successors = context.engine, context.model.actions[s][a].successors
+    if T is None:
+        return engine.value(p, successors) - engine.value(p, successors, delay=1)
+    rewards = engine.rewards(p, successors, max(0, T - t))
     weight = context.discount.weight
     paid = ((delay, reward) for delay, reward in enumerate(rewards) if not is_zero(reward))
     return total((weight(delay) - weight(delay + 1)) * reward for delay, reward in paid)

@@ -1,40 +1,25 @@
-"""Blackwell optimality, and the exact discount factor from which it holds.
-
-Under a Blackwell-optimal policy, each action's advantage is a rational function of gamma that is 0,
-or negative near 1. The policy is optimal exactly where none is positive. So gamma* is the greatest
-root in (0, 1) at which one changes sign; a root of even order only ties.
-"""
+"""Blackwell optimality, and the exact discount factor from which it holds."""
 
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import HOLDS, Finding, Witness
 from exactspe.checkers.hierarchy import same_coefficients
 from exactspe.checkers.registry import Amount, Labels, Stationary, Topic, claim_function
 from exactspe.model.discount import exponential
-from exactspe.model.mdp import Model, certainly
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers.crossings import is_unit_root, unit_roots
 from exactspe.numbers.printing import describe
-from exactspe.numbers.real import ZERO, Real, greatest, sign
-from exactspe.solvers.evaluation.generating import advantages
-from exactspe.solvers.optimal.policy_iteration import blackwell_optimal
+from exactspe.numbers.real import Real, greatest, sign
 
 
 @claim_function(Topic.LONG_RUN)
 def blackwell_policies(context: Context) -> PolicySet:
     """The set of pure policies for which `blackwell` holds."""
-    if context.enumerates:
-        from exactspe.checkers import enumeration
-
-        return PolicySet.of(enumeration.blackwell_policies(context.model)).merged()
-    return PolicySet([blackwell_optimal(context.model).actions])
+    return PolicySet([context.engine.blackwell_optimal().actions])
 
 
 def blackwell_policy(context: Context) -> Policy:
     """One of them. They all have the same values."""
-    if context.enumerates:
-        return next(iter(blackwell_policies(context)))
-    return blackwell_optimal(context.model).policy
+    return context.engine.blackwell_optimal().policy
 
 
 @claim_function(Topic.LONG_RUN)
@@ -55,16 +40,7 @@ def gamma_star(context: Context) -> Real:
     """The least γ in [0, 1) from which on a Blackwell-optimal policy is optimal: an exact
     algebraic number.
     """
-    if context.enumerates:
-        from exactspe.checkers.enumeration import crossings
-
-        return context.model.remember(
-            "sympy gamma*",
-            lambda: greatest(
-                [ZERO, *(root for root, order in crossings(context.model) if order % 2)]
-            ),
-        )
-    return context.model.remember("gamma*", lambda: _greatest_root(context.model, crossing=True))
+    return context.engine.remember("gamma*", lambda: context.engine.threshold(strict=False))
 
 
 @claim_function(Topic.LONG_RUN)
@@ -72,21 +48,7 @@ def gamma_strict(context: Context) -> Real:
     """The infimum of the γ above which only Blackwell-optimal policies are optimal. It exceeds
     `gamma_star()` where a rival only touches.
     """
-    if context.enumerates:
-        from exactspe.checkers.enumeration import last_tie
-
-        return greatest([gamma_star(context), last_tie(context.model)])
-    return context.model.remember("strict", lambda: _greatest_root(context.model, crossing=False))
-
-
-def _greatest_root(model: Model, *, crossing: bool) -> Real:
-    highest: Real = ZERO
-    for row in advantages(model, blackwell_optimal(model).policy):
-        for advantage in row:
-            for root, multiplicity in unit_roots(advantage, above=highest):
-                if multiplicity % 2 or not crossing:
-                    highest = root
-    return highest
+    return context.engine.remember("strict", lambda: context.engine.threshold(strict=True))
 
 
 @claim_function(Topic.LONG_RUN)
@@ -117,17 +79,12 @@ def pivots(context: Context) -> Labels:
     model, threshold = context.model, gamma_star(context)
     if sign(threshold) == 0:
         return Labels()
-    policy, (taken,) = blackwell_policy(context), blackwell_policies(context).products
-    at_threshold = context.under(exponential(threshold))
-
-    def ties(state: int, action: int) -> bool:
-        if not context.enumerates:
-            return is_unit_root(advantages(model, policy)[state][action], threshold)
-        own = at_threshold.value(policy, certainly(state))
-        return bool(at_threshold.q(policy, state, action) == own)
+    taken, ties = context.engine.blackwell_optimal().actions, context.engine.ties_with_blackwell
 
     return Labels(
         name
         for state, name in enumerate(model.states)
-        if any(a not in taken[state] and ties(state, a) for a in model.all_actions[state])
+        if any(
+            a not in taken[state] and ties(state, a, threshold) for a in model.all_actions[state]
+        )
     )

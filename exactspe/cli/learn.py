@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from exactspe.checkers.context import Engine
 from exactspe.checkers.findings import policy_text
 from exactspe.cli import shared
 from exactspe.errors import Undecided
 from exactspe.learners.settings import LEARNERS, Settings
 from exactspe.numbers.printing import describe
+from exactspe.solvers.engine import EngineName
 
 if TYPE_CHECKING:
     from exactspe.learners.learning import Learning
@@ -82,7 +82,7 @@ def learn(
     watch: tuple[str, ...],
     jobs: int | None,
     as_json: bool,
-    engine: Engine,
+    engine: EngineName,
     max_work: float,
     report: Path | None,
     **options: Any,

@@ -11,6 +11,7 @@ from exactspe.budget import spend
 from exactspe.errors import InputError
 from exactspe.numbers.functions import power
 from exactspe.numbers.real import ONE, ZERO, Infinity, Real, sign
+from exactspe.numbers.sums import closed
 from exactspe.numbers.weights import LinearForm
 
 
@@ -170,17 +171,24 @@ def exponential(gamma: Real) -> Geometric:
     if not (gamma >= 0 and gamma < 1):
         hint = "; for 1, write `undiscounted`" if gamma == 1 else ""
         raise OutsideDomain(f"exponential(gamma) needs 0 <= gamma < 1{hint}")
-    return Geometric(ONE, gamma)
+    return Geometric(ONE, _undisguised(gamma))
 
 
 def hyperbolic(k: Real) -> Discount:
     if (direction := sign(k)) < 0 or isinstance(k, Infinity):
         raise OutsideDomain("hyperbolic(k) needs a finite k >= 0")
-    return Hyperbolic(k) if direction else UNDISCOUNTED
+    return Hyperbolic(closed(k)) if direction else UNDISCOUNTED
 
 
 def quasi_hyperbolic(beta: Real, delta: Real) -> Geometric:
     if not all(value >= 0 and value <= 1 for value in (beta, delta)):
         raise OutsideDomain("quasi_hyperbolic(beta, delta) needs both between 0 and 1")
     # With beta = 0 nothing after the first step counts, which delta = 0 says without a divergence.
-    return Geometric(beta, delta) if sign(beta) else Geometric(ONE, ZERO)
+    if not sign(beta):
+        return Geometric(ONE, ZERO)
+    return Geometric(_undisguised(beta), _undisguised(delta))
+
+
+def _undisguised(factor: Real) -> Real:
+    """The same number, and visibly 0 or 1 if it is either: `Geometric` goes by what it sees."""
+    return ZERO if factor == 0 else ONE if factor == 1 else closed(factor)

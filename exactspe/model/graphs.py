@@ -86,8 +86,8 @@ def states_on_cycles(model: Model) -> set[int]:
     return model.remember("states on cycles", find)
 
 
-def repeatable_actions(model: Model, allowed: Allowed) -> Allowed:
-    """The allowed actions that some policy can take again and again, for ever."""
+def end_component_actions(model: Model, allowed: Allowed) -> Allowed:
+    """The allowed actions that lie in an end component: some policy can repeat them for ever."""
     while True:
         parts = components(model.neighbours_under(allowed))
         part_of = {state: number for number, part in enumerate(parts) for state in part}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import TypeAlias
 
+from exactspe.budget import spend
 from exactspe.errors import InputError
 from exactspe.model.building import positive_chances
 from exactspe.model.mdp import Allowed, Distribution, Model, certainly, listed, support
@@ -50,6 +51,11 @@ class Policy:
 
     def as_allowed(self) -> Allowed:
         return tuple(tuple(self.support(state)) for state in range(len(self.choices)))
+
+    def neighbours(self, model: Model) -> list[list[int]]:
+        """For each state, the states that one step of the policy can lead to."""
+        spend(len(self.choices), "following a policy")
+        return model.neighbours_under(self.as_allowed())
 
     def switched(self, state: int, choice: Choice) -> Policy:
         return Policy((*self.choices[:state], choice, *self.choices[state + 1 :]))

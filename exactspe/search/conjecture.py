@@ -10,7 +10,6 @@ from functools import cached_property
 from flint import fmpq
 
 from exactspe.budget import limited
-from exactspe.checkers.context import Engine
 from exactspe.claims.case import Case, Claim, Family, ModelSource
 from exactspe.claims.deciding import Refutation, refute
 from exactspe.claims.evaluator import function_name, target_of
@@ -24,6 +23,7 @@ from exactspe.search.family import labels_of, model_of
 from exactspe.search.listing import Symmetry
 from exactspe.search.sampling import sample
 from exactspe.search.sketch import Sketch
+from exactspe.solvers.engine import EngineName
 
 MODELS_PER_LIMIT = 100
 """One model may take this fraction of the limit on work."""
@@ -59,7 +59,7 @@ class Conjecture:
     case: Case
     family: Family
     claim: Claim
-    engine: Engine
+    engine: EngineName
     max_work: float
 
     def trial(self, sketch: Sketch) -> Trial:

@@ -15,7 +15,7 @@ from flint import fmpq
 
 from exactspe.checkers.context import Context
 from exactspe.checkers.distraction import distracting
-from exactspe.checkers.travel import diameter, hitting_time
+from exactspe.checkers.hitting_times import diameter, hitting_time
 from exactspe.claims.case import Family
 from exactspe.errors import InputError
 from exactspe.model.discount import UNDISCOUNTED

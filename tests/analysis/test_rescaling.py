@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from exactspe.analysis.rescaling import rescaled
 from exactspe.checkers.context import Context
-from exactspe.checkers.enumeration import all_policies
 from exactspe.checkers.equilibrium import equilibria, spe
 from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.discount import hyperbolic
+from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.sums import anywhere
 from tests.random_models import models
 
@@ -21,4 +21,4 @@ def test_the_equilibria_of_a_stretch_are_those_at_each_k_in_it(model, low):
     assume(not isinstance(found, Undecided))
     for k in (low, (low + high) / 2, high):
         context = Context(model, lambda k=k: hyperbolic(k))
-        assert set(found) == {p for p in all_policies(model) if spe(context, p)}
+        assert set(found) == {p for p in PolicySet([model.all_actions]) if spe(context, p)}

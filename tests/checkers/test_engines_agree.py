@@ -1,21 +1,26 @@
 """The fast engine against the reference, which tries every policy in sympy."""
 
+from functools import partial
+
 from flint import fmpq
 from hypothesis import event, given
 from hypothesis import strategies as st
 
-from exactspe.budget import limited
+from exactspe.budget import within_limit
 from exactspe.checkers import (
     distraction,
     equilibrium,
     evaluation,
     gaps,
     hierarchy,
+    hitting_times,
+    horizons,
     optimality,
     partition,
+    plans,
     precommitment,
+    recursion,
     threshold,
-    travel,
 )
 from exactspe.checkers.findings import Finding
 from exactspe.errors import Undecided
@@ -28,16 +33,13 @@ from tests.random_models import discounts, engines, mixed_policies, models, pure
 
 
 def assert_agree(contexts, check, *arguments, must_decide=False):
-    answers = []
-    for context in contexts:
-        try:
-            with limited():
-                answers.append(check(context, *arguments))
-        except Undecided:
-            assert not must_decide
-            event(f"{check.__name__} undecided by {context.engine}")
-            return
-    fast, plain = answers
+    """The fast engine may give up only where the reference does too."""
+    fast, plain = (within_limit(partial(check, context, *arguments), 60) for context in contexts)
+    if isinstance(plain, Undecided):
+        assert not must_decide, plain
+        event(f"the reference gave up on {check.__name__}")
+        return
+    assert not isinstance(fast, Undecided), fast
     if isinstance(fast, Finding):
         assert fast.holds == plain.holds
     elif isinstance(fast, PolicySet):
@@ -75,6 +77,29 @@ def test_optimum_and_bellmans_principle(model, discount, data):
     assert_agree(contexts, optimality.optimum, model.start)
     assert_agree(contexts, optimality.optimal, data.draw(mixed_policies(model)))
     assert_agree(contexts, precommitment.bpo, model.start)
+
+
+@given(models(), st.data())
+def test_streams_and_chances(model, data):
+    plan = followed_by(data.draw(pure_policies(model)), 2, data.draw(mixed_policies(model)))
+    assert_agree(engines(model), evaluation.stream, plan, 0, 6, must_decide=True)
+    assert_agree(engines(model), evaluation.chance, plan, 0, 1, 3, must_decide=True)
+
+
+@given(models(3), discounts, st.data())
+def test_delayed_values(model, discount, data):
+    contexts, policy = engines(model, discount), data.draw(mixed_policies(model))
+    assert_agree(contexts, horizons.tail_value, policy, 0, 3)
+    for action in model.all_actions[0]:
+        assert_agree(contexts, recursion.adjustment, policy, 0, action, 0, None)
+
+
+@given(models(3), discounts)
+def test_best_plans(model, discount):
+    contexts = engines(model, discount)
+    assert_agree(contexts, plans.best_plan, model.start)
+    assert_agree(contexts, plans.naive_policies)
+    assert_agree(contexts, plans.time_consistent, model.start)
 
 
 @given(models(4, ending=False))
@@ -122,6 +147,6 @@ def test_hierarchy(model, data):
 @given(models(3), st.data())
 def test_hitting_times(model, data):
     contexts, policy = engines(model), data.draw(mixed_policies(model))
-    assert_agree(contexts, travel.hitting_time, 0, 1, must_decide=True)
-    assert_agree(contexts, travel.hitting_time, 0, 1, policy, must_decide=True)
-    assert_agree(contexts, travel.diameter, must_decide=True)
+    assert_agree(contexts, hitting_times.hitting_time, 0, 1, must_decide=True)
+    assert_agree(contexts, hitting_times.hitting_time, 0, 1, policy, must_decide=True)
+    assert_agree(contexts, hitting_times.diameter, must_decide=True)

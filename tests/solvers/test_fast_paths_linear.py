@@ -57,7 +57,7 @@ def test_lifting_takes_constants_of_any_size(constant):
 )
 def test_a_system_that_defeats_lifting_is_still_solved(always_lifting, gamma, denominator):
     chain = random_chain(1, denominator=denominator)
-    assert linear.is_tangled(chain)
+    assert linear.suits_lifting(chain)
     with pytest.raises(Unliftable):
         Lifter(chain.rows, gamma).solve(chain.rewards)
     expected = solved(chain.rows, chain.rewards, gamma)
@@ -112,7 +112,7 @@ def test_one_large_component_on_a_long_tail(always_lifting):
     core = random_chain(4, size=8)
     rows = [*core.rows, *(((state, fmpq(1)),) for state in range(7, 47))]
     chain = Chain(rows, [*core.rewards, *[fmpq(1)] * 40])
-    assert not linear.is_tangled(chain)
+    assert not linear.suits_lifting(chain)
     expected = solved(rows, chain.rewards, GAMMA)
     assert [*map(fraction, linear.solve(chain, chain.rewards, GAMMA))] == expected
     assert [fraction(linear.solve_at(chain, GAMMA, s)) for s in range(48)] == expected

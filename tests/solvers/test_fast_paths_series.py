@@ -17,7 +17,6 @@ from exactspe.solvers.bounds.vector_sums import VectorSums
 from exactspe.solvers.evaluation import series
 from exactspe.solvers.evaluation.chain import Chain, chain_of
 from exactspe.solvers.evaluation.lumping import lumped, same_stream
-from exactspe.solvers.evaluation.stream import Stream
 from exactspe.solvers.linear import systems as linear
 from exactspe.solvers.optimal import policy_iteration as optimal
 from tests.solvers.plain import all_choices, holds, model_of, partial_sums, random_actions, under
@@ -124,7 +123,7 @@ def test_short_sums_hold_the_values_and_keep_the_best_actions(seed):
     context = under(model, HYPERBOLIC)
     lows, highs = short_sums._later_values(chain_of(model, policy), HYPERBOLIC)
     for state in range(3):
-        later = context.worth(Stream((fmpq(0),), chain_of(model, policy), certainly(state)))
+        later = context.engine.value(policy, certainly(state), delay=1)
         assert lows[state] <= later <= highs[state]
         kept = short_sums.contenders(model, policy, HYPERBOLIC, state, [0, 1, 2])
         assert set(best_indices(context.all_q(policy, state))) <= set(kept)

@@ -19,7 +19,7 @@ from exactspe.reports.maths import valued
 from exactspe.reports.pictures.curves import Curve, as_float, axis_over, curves_picture
 from exactspe.reports.pictures.marks import brief
 from exactspe.reports.refutations.sides import Side
-from exactspe.solvers.evaluation.value import worth
+from exactspe.solvers.evaluation.value import stream_value
 
 _UNIT = Interval(ZERO, ONE, lower_closed=True)
 
@@ -46,7 +46,9 @@ def against_discount(
     left, right = (side.stream for side in sides)
     ties = None
     if name != "k" or (left.ends and right.ends):
-        ties = _ties(interval, lambda x: order(worth(left, family(x)), worth(right, family(x))))
+        ties = _ties(
+            interval, lambda x: order(stream_value(left, family(x)), stream_value(right, family(x)))
+        )
     if not (ties or is_wanted):
         return
     landmarks = [(tie, brief(tie, 16)) for tie in ties or ()]
@@ -56,7 +58,10 @@ def against_discount(
     # Rewards that last have a value that grows without bound as gamma nears 1.
     is_scaled = name == "γ" and not (left.dies_out and right.dies_out)
     heights = [
-        [as_float(worth(stream, family(x)) * (1 - x if is_scaled else ONE)) for x in axis.points]
+        [
+            as_float(stream_value(stream, family(x)) * (1 - x if is_scaled else ONE))
+            for x in axis.points
+        ]
         for stream in (left, right)
     ]
     scale = "(1 − γ) × " * is_scaled

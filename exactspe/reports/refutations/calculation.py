@@ -11,7 +11,7 @@ from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.world import World
 from exactspe.language.syntax import parse
 from exactspe.model.discount import Discount
-from exactspe.model.mdp import Distribution
+from exactspe.model.mdp import Distribution, certainly
 from exactspe.numbers.real import ZERO, Infinity, Real, is_zero
 from exactspe.reports import maths
 from exactspe.reports.document import Block, Code, Equation, Math, Paragraph, Table, Text, joined
@@ -20,6 +20,7 @@ from exactspe.reports.refutations.sides import Side
 from exactspe.solvers.evaluation.generating import generating_function
 from exactspe.solvers.evaluation.laurent import laurent_coefficients
 from exactspe.solvers.evaluation.stream import Stream
+from exactspe.solvers.evaluation.value import stream_value
 
 _MOST_TERMS, _FIRST_TERMS, _LONGEST_PATH = 12, 5, 16
 _MOST_EQUATIONS, _MOST_VALUES = 5, 24
@@ -169,7 +170,7 @@ def _without_g(side: Side, stream: Stream, lead: Text, value: Real) -> Iterator[
         rows = [
             [
                 Code(context.model.states[s]),
-                valued(context.worth(Stream((), stream.chain, ((s, fmpq(1)),)))),
+                valued(stream_value(Stream((), stream.chain, certainly(s)), context.discount)),
             ]
             for s in states
         ]

@@ -11,6 +11,7 @@ from exactspe.reports.maths import valued
 from exactspe.reports.pictures.marks import Marks
 from exactspe.reports.refutations.calculation import weights, worked_value
 from exactspe.reports.refutations.sides import Side
+from exactspe.solvers.evaluation.value import stream_value
 
 
 @dataclass
@@ -35,7 +36,7 @@ class Evidence:
         if self.discount is None or discount.key != self.discount.key:
             self.say("Here ", weights(discount), ".")
             self.discount = discount
-        value = side.context.worth(side.stream)
+        value = stream_value(side.stream, side.context.discount)
         if expected is not None and compare(value, expected) in (Order.LESS, Order.GREATER):
             raise Undecided("no one stream of rewards was found that has the checker's value")
         self.blocks += worked_value(side, value)

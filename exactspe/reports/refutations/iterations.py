@@ -52,7 +52,7 @@ def one_step(call: Call, evidence: Evidence) -> None:
 
 def _explain_step(call: Call, policy: Policy, evidence: Evidence, most: int) -> dict[int, int]:
     context = call.context
-    watched = _Watched(context.model, context.get_discount, context.engine)
+    watched = _Watched(context.model, context.get_discount, context.engine_name)
     changes = _changes(policy, _step(call, watched, policy))
     reasons = {
         state: (following, old, changes[state])

@@ -5,7 +5,6 @@ from itertools import islice
 
 from exactspe.budget import spend
 from exactspe.checkers.context import Context
-from exactspe.checkers.optimality import everywhere_optimal
 from exactspe.model.discount import Geometric
 from exactspe.model.mdp import Distribution, certainly
 from exactspe.model.policy import NO_ACTION, Behaviour, Policy, followed_by, policy_by_delay
@@ -13,6 +12,7 @@ from exactspe.numbers.real import ONE, ZERO
 from exactspe.reports.document import Code, Text
 from exactspe.solvers.evaluation.chain import chain_of
 from exactspe.solvers.evaluation.stream import Stream, stream_from
+from exactspe.solvers.optimal.stationary_search import everywhere_optimal
 from exactspe.solvers.plans.planning import best_plans
 
 
@@ -82,7 +82,7 @@ def best_plan_from(context: Context, delay: int) -> Behaviour:
 
     lasting = None
     if discount.delta is not None:
-        lasting = everywhere_optimal(context.under(Geometric(ONE, discount.delta)), ())
+        lasting = everywhere_optimal(model, Geometric(ONE, discount.delta), ())
     plan: Behaviour = lasting or policy_at(plans.settled)
     for moment in reversed(range(delay, plans.settled)):
         plan = followed_by(policy_at(moment), 1, plan)

@@ -11,7 +11,7 @@ from flint import fmpq
 from exactspe.budget import spend
 from exactspe.errors import Undecided
 from exactspe.model.discount import Discount
-from exactspe.model.graphs import components, repeatable_actions, states_on_cycles
+from exactspe.model.graphs import components, end_component_actions, states_on_cycles
 from exactspe.model.mdp import Action, Allowed, Model
 from exactspe.numbers.parametric import Parametric
 from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real, greatest, is_zero, total
@@ -58,7 +58,7 @@ def _ceilings(model: Model) -> list[Real]:
     is_finite = not any(isinstance(ceiling, Infinity) for ceiling in ceilings)
     if is_finite or model.is_deterministic or not model.is_rational:
         return ceilings
-    repeated = zip(model.actions, repeatable_actions(model, model.all_actions), strict=True)
+    repeated = zip(model.actions, end_component_actions(model, model.all_actions), strict=True)
     if any(offered[action].reward > 0 for offered, actions in repeated for action in actions):
         return ceilings
     # Some gain takes several steps to escape, but none can be had for ever.

@@ -22,7 +22,7 @@ from exactspe.solvers.bounds.upper import bounder
 from exactspe.solvers.evaluation.chain import chain_of
 from exactspe.solvers.evaluation.stream import stream_after
 from exactspe.solvers.evaluation.uniformity import interchangeable, unsettled_states
-from exactspe.solvers.evaluation.value import worth
+from exactspe.solvers.evaluation.value import stream_value
 from exactspe.solvers.optimal.policy_iteration import is_large
 
 if TYPE_CHECKING:
@@ -146,7 +146,9 @@ class _Search:
         if len(actions) == 1:
             return actions
         streams = (stream_after(self._model, policy, state, action) for action in actions)
-        return [actions[i] for i in best_indices([worth(one, self._discount) for one in streams])]
+        return [
+            actions[i] for i in best_indices([stream_value(one, self._discount) for one in streams])
+        ]
 
     def _is_known(self, state: int, action: int, unsettled: set[int]) -> bool:
         return unsettled.isdisjoint(support(self._model.actions[state][action].successors))

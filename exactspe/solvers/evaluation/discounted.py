@@ -17,7 +17,7 @@ from exactspe.numbers.substitution import value_at
 from exactspe.solvers.evaluation.chain import Chain
 from exactspe.solvers.evaluation.generating import generating_functions
 from exactspe.solvers.linear.scaled import Scaled
-from exactspe.solvers.linear.systems import eliminate, is_tangled, lifter, solve_at, solve_scaled
+from exactspe.solvers.linear.systems import eliminate, lifter, solve_at, solve_scaled, suits_lifting
 
 BALL_BITS = 256
 _DEEP = 3_000
@@ -28,7 +28,7 @@ def discounted_values(chain: Chain, gamma: Real) -> Scaled:
     """Every state's value."""
 
     def compute() -> Scaled:
-        if len(chain.rows) > _DEEP and chain.depth > _DEEP and not is_tangled(chain):
+        if len(chain.rows) > _DEEP and chain.depth > _DEEP and not suits_lifting(chain):
             return Scaled(_OnDemand(chain, gamma))
         if isinstance(gamma, fmpq) or not chain.is_rational or len(chain.unending) < 4:
             return solve_scaled(chain, chain.rewards, gamma)
@@ -72,7 +72,7 @@ def enclosed_values(chain: Chain, gamma: fmpq) -> list[arb]:
     def compute() -> list[arb]:
         spend(6 * len(chain.rows) + 2 * sum(map(len, chain.rows)), "enclosing values")
         with working_precision(BALL_BITS):
-            if is_tangled(chain):
+            if suits_lifting(chain):
                 with suppress(ArithmeticError):
                     return _around_guess(chain, gamma)
             elif all(_is_thin(chain, part) for part in chain.components):

@@ -7,7 +7,7 @@ from itertools import islice, repeat
 
 from exactspe.budget import spend
 from exactspe.model.mdp import Distribution, Model
-from exactspe.model.policy import Behaviour, Plan
+from exactspe.model.policy import Behaviour, Plan, policy_by_delay
 from exactspe.numbers.real import ZERO, Real
 from exactspe.solvers.evaluation.chain import Chain, advance, chain_of, expectation
 
@@ -27,14 +27,6 @@ class Stream:
     def first(self, count: int) -> list[Real]:
         spend(10 * count, "listing rewards")
         return list(islice(chained(self.rewards(), repeat(ZERO)), count))
-
-    def after(self, count: int) -> "Stream":
-        """The same stream with its first `count` rewards made 0."""
-        weights = self.weights
-        spend(count, "skipping rewards")
-        for _ in range(count - len(self.prefix)):
-            weights = advance(weights, self.chain.rows)
-        return Stream((ZERO,) * count + self.prefix[count:], self.chain, weights)
 
     @property
     def ends(self) -> bool:
@@ -65,3 +57,13 @@ def stream_after(model: Model, behaviour: Behaviour, state: int, action: int) ->
     taken = model.actions[state][action]
     rest = stream_from(model, behaviour, taken.successors)
     return Stream((taken.reward, *rest.prefix), rest.chain, rest.weights)
+
+
+def distribution_after(
+    model: Model, behaviour: Behaviour, start: Distribution, steps: int
+) -> Distribution:
+    for _, policy in zip(range(steps), policy_by_delay(behaviour), strict=False):
+        spend(5, "following a policy")
+        if not (start := advance(start, chain_of(model, policy).rows)):
+            break
+    return start

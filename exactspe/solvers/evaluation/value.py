@@ -9,6 +9,7 @@ from exactspe.errors import Undecided
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, certainly
 from exactspe.numbers.real import ZERO, Infinity, Real, is_zero, sign, total
+from exactspe.solvers.engine import Oscillates
 from exactspe.solvers.evaluation.chain import Chain, expectation
 from exactspe.solvers.evaluation.discounted import discounted_values
 from exactspe.solvers.evaluation.generating import generating_function
@@ -20,14 +21,7 @@ from exactspe.solvers.evaluation.stream import Stream
 _STATES_FOR_A_CLOSED_FORM = 8
 
 
-class Oscillates(Undecided):
-    """An undiscounted sum neither converges nor diverges."""
-
-    def __init__(self) -> None:
-        super().__init__("the undiscounted sum of the rewards oscillates, so it has no value")
-
-
-def worth(stream: Stream, discount: Discount) -> Real:
+def stream_value(stream: Stream, discount: Discount) -> Real:
     """The value, which is infinite if the sum diverges. Raises `Undecided` if it oscillates."""
     return discount.total(_Summation(stream))
 

@@ -33,7 +33,7 @@ def solve(chain: Chain, constants: Sequence[Real], factor: Real = ONE) -> list[R
 
 def solve_scaled(chain: Chain, constants: Sequence[Real], factor: Real = ONE) -> Scaled:
     """The same solution, over one denominator where that is cheaper."""
-    if is_tangled(chain) and isinstance(factor, fmpq) and _are_rational(constants):
+    if suits_lifting(chain) and isinstance(factor, fmpq) and _are_rational(constants):
         with suppress(ArithmeticError):
             return lifter(chain, factor).solve(cast(Sequence[fmpq], constants))
     return Scaled(_by_components(chain, chain.components, constants, factor))
@@ -54,7 +54,7 @@ def solve_at(chain: Chain, factor: Real, state: int) -> Real:
     return _by_components(chain, parts, chain.rewards, factor, uses)[state]
 
 
-def is_tangled(chain: Chain) -> bool:
+def suits_lifting(chain: Chain) -> bool:
     """Whether the chain is rational, and much of it lies in components that are worth lifting."""
     if len(chain.rows) < STATES_FOR_SCIPY:
         return False
@@ -64,7 +64,7 @@ def is_tangled(chain: Chain) -> bool:
         branching = sum(len(chain.rows[state]) > 1 for part in large for state in part)
         return 4 * branching >= len(chain.rows) and chain.is_rational
 
-    return chain.remember("is tangled", compute)
+    return chain.remember("suits lifting", compute)
 
 
 def lifter(chain: Chain, factor: fmpq) -> "Lifter":

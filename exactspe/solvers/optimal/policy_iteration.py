@@ -5,20 +5,20 @@ advantage is optimal, and then so is every policy whose actions all have advanta
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from flint import fmpq
 
 from exactspe.budget import spend
-from exactspe.model.mdp import Allowed, Model
+from exactspe.model.mdp import Model
 from exactspe.model.policy import NO_ACTION, Policy
 from exactspe.numbers.parametric import Parametric
 from exactspe.numbers.polynomials import Polynomial, split_at_one
 from exactspe.numbers.rationals import rational_hull, simplest_between
 from exactspe.numbers.real import ZERO, Real, sign
 from exactspe.numbers.substitution import value_at
+from exactspe.solvers.engine import Optimal
 from exactspe.solvers.evaluation.chain import Chain, chain_of, expectation
 from exactspe.solvers.evaluation.discounted import discount_key, discounted_values
 from exactspe.solvers.evaluation.generating import advantages
@@ -30,14 +30,6 @@ from exactspe.solvers.linear.systems import STATES_FOR_SCIPY
 
 _NEAR_ONE = 1 - fmpq(1, 2**16)
 _LAST_ORDER_TRIED = 3
-
-
-@dataclass(frozen=True)
-class Optimal:
-    """An optimal policy, and the actions at each state that rank as high as its own."""
-
-    policy: Policy
-    actions: Allowed
 
 
 def iterate(policy: Policy, ranks: Callable[[Policy], Sequence[Sequence[Any]]]) -> Optimal:

@@ -4,7 +4,6 @@ A node is a product of allowed actions. The best plan within it bounds its value
 whose loss against that plan exceeds the lead over the best policy so far is dropped.
 """
 
-from dataclasses import dataclass
 from math import prod
 
 from exactspe.budget import spend
@@ -16,29 +15,37 @@ from exactspe.model.policy import Policy
 from exactspe.numbers.rationals import rational_hull
 from exactspe.numbers.real import ZERO, Infinity, Real, greatest, least, total
 from exactspe.solvers.bounds.upper import bounder
+from exactspe.solvers.engine import Best
 from exactspe.solvers.evaluation.stream import stream_from
 from exactspe.solvers.evaluation.uniformity import unsettled_states
-from exactspe.solvers.evaluation.value import worth
+from exactspe.solvers.evaluation.value import stream_value
+from exactspe.solvers.optimal.policy_iteration import discounted_optimal
+from exactspe.solvers.optimal.undiscounted import total_optimum
 from exactspe.solvers.plans.induction import PlanTable
 
 _POLICIES_WORTH_BOUNDING = 8
 
 
-@dataclass(frozen=True)
-class Best:
-    """The optimum and a policy that attains it.
-
-    `ties`, if asked for, holds every way of attaining it: products whose policies all yield the
-    same streams. They say nothing about the states that they do not reach.
-    """
-
-    value: Real
-    policy: Policy
-    ties: tuple[Allowed, ...] = ()
+def best_stationary(
+    model: Model, discount: Discount, start: Distribution, *, ties: bool = False
+) -> Best:
+    policy = None if ties else everywhere_optimal(model, discount, start)
+    if policy is None:
+        return _Search(model, discount, start, ties).run()
+    return Best(stream_value(stream_from(model, policy, start), discount), policy)
 
 
-def best_stationary(model: Model, discount: Discount, start: Distribution, *, ties: bool) -> Best:
-    return _Search(model, discount, start, ties).run()
+def everywhere_optimal(model: Model, discount: Discount, start: Distribution) -> Policy | None:
+    """One policy that is optimal from every state of `start`, where Bellman's equation gives it."""
+    if not discount.is_consistent:
+        return None
+    if discount.gamma is not None:
+        return discounted_optimal(model, discount.gamma).policy
+    solution = total_optimum(model)
+    values = [solution.values[state] for state in support(start)]
+    directions = {value.direction for value in values if isinstance(value, Infinity)}
+    is_clear = all(value is not None for value in values) and len(directions) < 2
+    return solution.policy if is_clear else None
 
 
 class _Search:
@@ -84,7 +91,7 @@ class _Search:
         return list(distances(self._model.neighbours_under(allowed), support(self._start)))
 
     def _consider(self, policy: Policy) -> Real:
-        value = worth(stream_from(self._model, policy, self._start), self._discount)
+        value = stream_value(stream_from(self._model, policy, self._start), self._discount)
         if self._best is None or greatest([self._best.value, value]) is not self._best.value:
             self._best = Best(value, policy)
         return value

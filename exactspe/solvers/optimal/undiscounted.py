@@ -7,7 +7,7 @@ postpones its reward for ever, which a merely greedy one may.
 
 from dataclasses import dataclass
 
-from exactspe.model.graphs import distances, repeatable_actions, reversed_edges
+from exactspe.model.graphs import distances, end_component_actions, reversed_edges
 from exactspe.model.mdp import Allowed, Model
 from exactspe.model.policy import Policy
 from exactspe.numbers.real import Infinity, Real, sign
@@ -42,7 +42,7 @@ def _solve(model: Model) -> TotalOptimum:
 
     # A policy with the best gain takes only actions that tie in gain, and in its recurrent classes
     # only actions that tie in bias too. Unless one of those pays, its rewards die out.
-    repeated = repeatable_actions(model, tied_through(2))
+    repeated = end_component_actions(model, tied_through(2))
     restless = [
         state
         for state, actions in enumerate(repeated)

@@ -15,9 +15,10 @@ from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, Model, certainly
 from exactspe.numbers.real import ZERO, Real, best_indices, is_zero, total
 from exactspe.solvers.bounds.upper import depth, geometric_optimum, reward_ceilings
+from exactspe.solvers.engine import BestPlans
 from exactspe.solvers.evaluation.chain import chain_of
 from exactspe.solvers.evaluation.stream import Stream
-from exactspe.solvers.evaluation.value import worth
+from exactspe.solvers.evaluation.value import stream_value
 from exactspe.solvers.optimal.policy_iteration import blackwell_optimal
 from exactspe.solvers.plans.enclosures import MAX_DELAY, EnclosedTable
 from exactspe.solvers.plans.induction import GeometricTable, Induction, PlanTable
@@ -25,7 +26,7 @@ from exactspe.solvers.plans.settling import settling_delay
 
 
 @dataclass(frozen=True)
-class BestPlans:
+class _TabledPlans(BestPlans):
     """The exact table, and the best actions from delay `settled` on, where they change no more."""
 
     table: PlanTable
@@ -36,8 +37,10 @@ class BestPlans:
     def value(self, start: Distribution) -> Real:
         return total(chance * self.table.best(s) for s, chance in start)
 
+    def q(self, delay: int, state: int) -> Sequence[Real]:
+        return self.table.q(delay, state)
+
     def actions(self, delay: int, state: int) -> Sequence[int]:
-        """The actions that a best plan may take at the state, if it is there after the delay."""
         if delay >= self.settled and self.settled_actions is not None:
             return self.settled_actions[state]
         key = min(delay, self.settled), state
@@ -57,7 +60,7 @@ def _best_plans(model: Model, discount: Discount) -> BestPlans:
     horizon = depth(model) if discount.length is None else discount.length
     if horizon is not None:
         table = induction.table(model.all_actions, max(horizon, 1), [ZERO] * len(model.states))
-        return BestPlans(table, horizon, model.all_actions)
+        return _TabledPlans(table, horizon, model.all_actions)
     if discount.k is None or not model.is_rational:
         return _without_closed_form(model, discount, induction)
     blackwell = blackwell_optimal(model)
@@ -65,8 +68,10 @@ def _best_plans(model: Model, discount: Discount) -> BestPlans:
     spend(horizon * model.size, "planning by backward induction")
     chain = chain_of(model, blackwell.policy)
     states = range(len(model.states))
-    final = [worth(Stream((ZERO,) * horizon, chain, certainly(s)), discount) for s in states]
-    return BestPlans(induction.table(model.all_actions, horizon, final), horizon, blackwell.actions)
+    final = [stream_value(Stream((ZERO,) * horizon, chain, certainly(s)), discount) for s in states]
+    return _TabledPlans(
+        induction.table(model.all_actions, horizon, final), horizon, blackwell.actions
+    )
 
 
 def _geometric(model: Model, discount: Discount) -> BestPlans:
@@ -77,7 +82,7 @@ def _geometric(model: Model, discount: Discount) -> BestPlans:
             raise Undecided("the undiscounted sum of a plan's rewards may oscillate")
         return value
 
-    return BestPlans(GeometricTable(model, discount, exact), 1)
+    return _TabledPlans(GeometricTable(model, discount, exact), 1)
 
 
 def _without_closed_form(model: Model, discount: Discount, induction: Induction) -> BestPlans:
@@ -89,7 +94,7 @@ def _without_closed_form(model: Model, discount: Discount, induction: Induction)
     ceilings, floors = reward_ceilings(model), reward_ceilings(model.negated)
     final = [ZERO if is_zero(last) else last * ceiling for ceiling in ceilings]
     table = induction.table(model.all_actions, horizon, final)
-    plans = BestPlans(table, horizon, model.all_actions)
+    plans = _TabledPlans(table, horizon, model.all_actions)
 
     def rewards_end() -> bool:
         reached = set(range(len(model.states)))
@@ -100,4 +105,4 @@ def _without_closed_form(model: Model, discount: Discount, induction: Induction)
 
     if is_zero(last) or unless_undecided(rewards_end) is True:
         return plans
-    return BestPlans(EnclosedTable(model, discount, ceilings, floors), MAX_DELAY)
+    return _TabledPlans(EnclosedTable(model, discount, ceilings, floors), MAX_DELAY)

@@ -1,1 +1,4 @@
-"""The reference engine, which applies each definition as it reads."""
+"""The reference engine: the networkx graph, every policy in turn, and sympy.
+
+It imports no other solver. Import it late, since sympy is slow to load.
+"""

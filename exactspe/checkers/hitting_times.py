@@ -3,8 +3,6 @@
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import State, Stationary, Topic, claim_function
 from exactspe.numbers.real import ZERO, Infinity, Real, greatest
-from exactspe.solvers.evaluation.chain import chain_of
-from exactspe.solvers.optimal.hitting import hitting_times, least_hitting_times
 
 
 @claim_function(Topic.LONG_RUN)
@@ -12,17 +10,7 @@ def hitting_time(context: Context, s: State, u: State, p: Stationary | None = No
     """The least expected number of steps from `s` to `u`, or that under `p`. It is 0 if they are
     the same, and `inf` if `u` may be missed.
     """
-    model = context.model
-    if context.enumerates:
-        from exactspe.checkers import enumeration
-
-        if p is None:
-            return enumeration.least_hitting_time(model, s, u)
-        return enumeration.hitting_time(model, p, s, u)
-    if p is None:
-        return least_hitting_times(model, u)[s]
-    chain = chain_of(model, p)
-    return chain.remember(("hitting times", u), lambda: hitting_times(chain, u))[s]
+    return context.engine.hitting_time(s, u, p)
 
 
 @claim_function(Topic.LONG_RUN)
@@ -38,4 +26,4 @@ def diameter(context: Context) -> Real:
                 break
         return longest
 
-    return context.model.remember(("diameter", context.engine), compute)
+    return context.engine.remember("diameter", compute)

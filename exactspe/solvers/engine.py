@@ -1,0 +1,165 @@
+"""What a checker may ask of an engine.
+
+There are two. `solvers.fast` answers by algorithms, and `solvers.reference` by trying every policy.
+Neither imports the other, and a checker never asks which it has.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypeVar
+
+from exactspe.errors import Undecided
+from exactspe.model.discount import Discount
+from exactspe.model.mdp import Allowed, Distribution, Model
+from exactspe.model.policy import Behaviour, Policy
+from exactspe.model.policy_set import PolicySet
+from exactspe.numbers.real import Real
+
+T = TypeVar("T")
+
+EngineName: TypeAlias = Literal["flint", "sympy"]
+
+
+class Oscillates(Undecided):
+    """An undiscounted sum neither converges nor diverges."""
+
+    def __init__(self) -> None:
+        super().__init__("the undiscounted sum of the rewards oscillates, so it has no value")
+
+
+@dataclass(frozen=True)
+class Best:
+    """The optimum from a start, and a policy that attains it.
+
+    `ties`, if asked for, holds every way of attaining it: products whose policies all yield the
+    same streams. They say nothing about the states that they do not reach.
+    """
+
+    value: Real
+    policy: Policy
+    ties: tuple[Allowed, ...] = ()
+
+
+@dataclass(frozen=True)
+class Optimal:
+    """A policy that is optimal everywhere, and the actions that rank as high as its own."""
+
+    policy: Policy
+    actions: Allowed
+
+
+class BestPlans(ABC):
+    """The best plans, which may depend on the delay. From `settled` on they change no more."""
+
+    settled: int
+
+    @abstractmethod
+    def value(self, start: Distribution) -> Real: ...
+
+    @abstractmethod
+    def q(self, delay: int, state: int) -> Sequence[Real]:
+        """Each action's value with a best plan after it, as seen from `delay` steps before."""
+
+    @abstractmethod
+    def actions(self, delay: int, state: int) -> Sequence[int]:
+        """The actions that a best plan may take at the state, if it is there after the delay."""
+
+
+class Engine(ABC):
+    """Exact answers about one model under one discount. Any may raise `Undecided`.
+
+    The discount is fetched only when it is used, since a claim that needs none may have none.
+    """
+
+    def __init__(self, model: Model, get_discount: Callable[[], Discount]) -> None:
+        self.model = model
+        self._get_discount = get_discount
+
+    @property
+    def discount(self) -> Discount:
+        return self._get_discount()
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something once for this model, and never show it to the other engine."""
+        return self.model.remember((type(self), key), compute)
+
+    # One behaviour.
+
+    @abstractmethod
+    def rewards(self, behaviour: Behaviour, start: Distribution, count: int) -> list[Real]:
+        """The first expected rewards."""
+
+    @abstractmethod
+    def distribution(self, behaviour: Behaviour, start: Distribution, steps: int) -> Distribution:
+        """Where the process is after so many steps. What is missing from 1 has ended."""
+
+    @abstractmethod
+    def value(self, behaviour: Behaviour, start: Distribution, delay: int = 0) -> Real:
+        """The discounted sum of the rewards, if the first of them comes after the delay."""
+
+    @abstractmethod
+    def q(self, behaviour: Behaviour, state: int, action: int) -> Real:
+        """The value of taking the action once, and behaving so after it."""
+
+    @abstractmethod
+    def laurent(self, policy: Policy, start: Distribution, order: int) -> Real:
+        """The coefficient of (1 - gamma)^order in the policy's value."""
+
+    @abstractmethod
+    def hitting_time(self, state: int, target: int, policy: Policy | None) -> Real:
+        """The expected steps to the target under the policy; with None, the least."""
+
+    # All pure policies, under the discount.
+
+    @abstractmethod
+    def best(self, start: Distribution, *, ties: bool = False) -> Best: ...
+
+    @abstractmethod
+    def optimal_actions(self, gamma: Real) -> Allowed:
+        """At each state, the actions that are optimal under an exponential discount."""
+
+    @abstractmethod
+    def equilibria(self) -> PolicySet: ...
+
+    @abstractmethod
+    def policy_gap(self, policy: Policy, state: int, rivals: Sequence[int]) -> Real:
+        """How near to the policy's value at the state one comes that takes a rival action there."""
+
+    @abstractmethod
+    def best_plans(self) -> BestPlans: ...
+
+    # All pure policies, as gamma tends to 1.
+
+    @abstractmethod
+    def sensitive_optimal(self, order: int) -> Policy:
+        """A policy that is `order`-discount optimal."""
+
+    @abstractmethod
+    def blackwell_optimal(self) -> Optimal: ...
+
+    @abstractmethod
+    def threshold(self, *, strict: bool) -> Real:
+        """The gamma above which Blackwell-optimal policies are optimal; if strict, they alone."""
+
+    @abstractmethod
+    def ties_with_blackwell(self, state: int, action: int, gamma: Real) -> bool:
+        """Whether the action's advantage under a Blackwell-optimal policy is 0 at this gamma."""
+
+    # Shortcuts. Each spares a checker some comparisons, and its default spares none.
+
+    def may_deviate(self, policy: Policy) -> Iterable[int]:
+        """At least the states where the policy may take an action that is not best."""
+        return self.model.deciding_states
+
+    def contenders(self, policy: Policy, state: int) -> Sequence[int]:
+        """At least the actions with the greatest Q at the state."""
+        return self.model.all_actions[state]
+
+    def may_fall_short(self, policy: Policy) -> Iterable[int]:
+        """At least the states where the policy does not attain the optimum."""
+        return range(len(self.model.states))
+
+    def obeys_bellman(self, start: Distribution) -> bool:
+        """True only if every later loss is also a loss from the start."""
+        return False

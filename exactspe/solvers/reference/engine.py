@@ -1,0 +1,188 @@
+"""Each definition as it reads, tried on every pure policy."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import islice, product
+from math import prod
+
+import networkx as nx
+import sympy
+
+from exactspe.errors import LimitReached, Undecided
+from exactspe.model.discount import UNDISCOUNTED, exponential
+from exactspe.model.mdp import Allowed, Distribution, certainly
+from exactspe.model.policy import NO_ACTION, Behaviour, Policy
+from exactspe.model.policy_set import PolicySet
+from exactspe.numbers.real import INF, ONE, ZERO, Real, best_indices, greatest, least, total
+from exactspe.numbers.symbolic import from_sympy
+from exactspe.solvers.engine import Best, BestPlans, Engine, Optimal
+from exactspe.solvers.reference import chains, functions
+from exactspe.solvers.reference.functions import Z, exact, polynomials, reduced, unit_roots
+from exactspe.solvers.reference.plans import InducedPlans, losing_delay
+from exactspe.solvers.reference.values import Summation
+
+MAX_POLICIES = 1_024
+
+
+class ReferenceEngine(Engine):
+    def rewards(self, behaviour: Behaviour, start: Distribution, count: int) -> list[Real]:
+        steps = islice(chains.walk(self.model, behaviour, start), count)
+        return [chains.expected_reward(*step) for step in steps]
+
+    def distribution(self, behaviour: Behaviour, start: Distribution, steps: int) -> Distribution:
+        walk = enumerate(chains.walk(self.model, behaviour, start))
+        return next(at for delay, (at, _) in walk if delay == steps or not at)
+
+    def value(self, behaviour: Behaviour, start: Distribution, delay: int = 0) -> Real:
+        return self._sum(ZERO, delay, behaviour, start)
+
+    def q(self, behaviour: Behaviour, state: int, action: int) -> Real:
+        reward, successors = chains.move(self.model, state, action)
+        return self._sum(reward, 1, behaviour, successors)
+
+    def laurent(self, policy: Policy, start: Distribution, order: int) -> Real:
+        function = chains.generating_function(self.model, policy, start)
+        return from_sympy(functions.laurent(function, order))
+
+    def hitting_time(self, state: int, target: int, policy: Policy | None) -> Real:
+        if policy is None:
+            return least(self.hitting_time(state, target, each) for each in self._policies())
+        chain = chains.chain_of(self.model, policy).copy()
+        chain.remove_edges_from(list(chain.out_edges(target)))
+        for passed in {state, *nx.descendants(chain, state)} - {target}:
+            staying = total(chance for *_, chance in chain.out_edges(passed, data="probability"))
+            if staying != 1 or not nx.has_path(chain, passed, target):
+                return INF
+        waiting = chains.solved(chain, [ZERO if each == target else ONE for each in chain])
+        return functions.value_at(waiting[state], ONE)
+
+    def best(self, start: Distribution, *, ties: bool = False) -> Best:
+        values = {policy: self.value(policy, start) for policy in self._policies()}
+        top = greatest(values.values())
+        first = next(policy for policy, value in values.items() if value is top)
+        attaining = (policy for policy, value in values.items() if value == top)
+        return Best(top, first, tuple(policy.as_allowed() for policy in attaining) if ties else ())
+
+    def optimal_actions(self, gamma: Real) -> Allowed:
+        policies = self._policies()
+        sums = [functions.value_at(sum(self._functions(policy)), gamma) for policy in policies]
+        return _actions_of(policies[index] for index in best_indices(sums))
+
+    def equilibria(self) -> PolicySet:
+        def is_best(policy: Policy, state: int) -> bool:
+            q = [self.q(policy, state, action) for action in self.model.all_actions[state]]
+            own = q.pop(policy.support(state)[0])
+            return all(own >= rival for rival in q)
+
+        states = self.model.deciding_states
+        found = (p for p in self._policies() if all(is_best(p, state) for state in states))
+        return PolicySet.of(found).merged()
+
+    def policy_gap(self, policy: Policy, state: int, rivals: Sequence[int]) -> Real:
+        own = self.value(policy, certainly(state))
+        others = (rival for rival in self._policies() if rival.choices[state] in rivals)
+        return least(abs(own - self.value(rival, certainly(state))) for rival in others)
+
+    def best_plans(self) -> BestPlans:
+        return self.remember(("best plans", self.discount.key), self._best_plans)
+
+    def sensitive_optimal(self, order: int) -> Policy:
+        return self.blackwell_optimal().policy
+
+    def blackwell_optimal(self) -> Optimal:
+        def better(leader: Policy, rival: Policy) -> Policy:
+            return rival if functions.sign_near_one(sum(self._gaps(rival, leader))) > 0 else leader
+
+        def find() -> Optimal:
+            leader = reduce(better, self._policies())
+            equal = (p for p in self._policies() if all(gap == 0 for gap in self._gaps(leader, p)))
+            return Optimal(leader, _actions_of(equal))
+
+        return self.remember("blackwell", find)
+
+    def threshold(self, *, strict: bool) -> Real:
+        """The last point where a rival overtakes at a state; if strict, or ties at all of them."""
+        leader = self.blackwell_optimal().policy
+        points: list[Real] = [ZERO]
+        for rival in self._policies():
+            gaps = {polynomials(gap)[0] for gap in self._gaps(leader, rival)}
+            points += [root for gap in gaps for root, order in unit_roots(gap) if order % 2]
+            if strict:
+                points += [root for root, _ in unit_roots(reduce(sympy.Poly.gcd, gaps))]
+        return greatest(points)
+
+    def ties_with_blackwell(self, state: int, action: int, gamma: Real) -> bool:
+        return bool(functions.value_at(self._advantage(state, action), gamma) == 0)
+
+    def _sum(self, now: Real, delay: int, behaviour: Behaviour, start: Distribution) -> Real:
+        """The value of one reward now, and of the behaviour after the delay."""
+
+        def function(first: Real, of_sizes: bool) -> sympy.Expr:
+            later = chains.generating_function(self.model, behaviour, start, of_sizes=of_sizes)
+            return reduced(exact(first) + Z**delay * later)
+
+        return self.discount.total(
+            Summation(function(now, False), lambda: function(abs(now), True))
+        )
+
+    def _policies(self) -> list[Policy]:
+        choices = [actions or (NO_ACTION,) for actions in self.model.all_actions]
+        if prod(map(len, choices)) > MAX_POLICIES:
+            raise LimitReached(
+                f"the reference engine tries every policy, and is limited to {MAX_POLICIES} of them"
+            )
+        return [Policy(chosen) for chosen in product(*choices)]
+
+    def _functions(self, policy: Policy) -> list[sympy.Expr]:
+        starts = map(certainly, range(len(self.model.states)))
+        return [chains.generating_function(self.model, policy, start) for start in starts]
+
+    def _gaps(self, left: Policy, right: Policy) -> Iterator[sympy.Expr]:
+        pairs = zip(self._functions(left), self._functions(right), strict=True)
+        return (reduced(mine - theirs) for mine, theirs in pairs)
+
+    def _advantage(self, state: int, action: int) -> sympy.Expr:
+        """Q - V under a Blackwell-optimal policy."""
+        policy = self.blackwell_optimal().policy
+        reward, successors = chains.move(self.model, state, action)
+        later = chains.generating_function(self.model, policy, successors)
+        return reduced(exact(reward) + Z * later - self._functions(policy)[state])
+
+    def _best_plans(self) -> BestPlans:
+        model, discount = self.model, self.discount
+        length = discount.length
+        if length is None and nx.is_directed_acyclic_graph(model.graph):
+            length = 1 + nx.dag_longest_path_length(model.graph)
+        if length is not None:
+            return InducedPlans(model, discount, length, lambda *_: ZERO, model.all_actions)
+        if (delta := discount.delta) is not None:
+            # After the first step, beta only scales what delta alone makes best.
+            patient = exponential(delta) if discount.is_summable else UNDISCOUNTED
+            later = ReferenceEngine(model, lambda: patient)
+
+            def final(delay: int, state: int) -> Real:
+                return discount.weight(delay) * later.best(certainly(state)).value
+
+            return InducedPlans(model, discount, 1, final, None)
+        if discount.k is None:
+            raise Undecided("on cycles, the reference engine plans only under a named discount")
+        best = self.blackwell_optimal()
+        delays = (
+            losing_delay(self._advantage(state, action))
+            for state, offered in enumerate(model.all_actions)
+            for action in offered
+            if action not in best.actions[state]
+        )
+        return InducedPlans(
+            model,
+            discount,
+            max(delays, default=1),
+            lambda delay, state: self.value(best.policy, certainly(state), delay),
+            best.actions,
+        )
+
+
+def _actions_of(policies: Iterable[Policy]) -> Allowed:
+    """At each state, the actions that any of the policies takes."""
+    by_state = zip(*(policy.as_allowed() for policy in policies), strict=True)
+    return tuple(tuple(sorted({a for actions in taken for a in actions})) for taken in by_state)
