@@ -171,7 +171,7 @@ def exponential(gamma: Real) -> Geometric:
     if not (gamma >= 0 and gamma < 1):
         hint = "; for 1, write `undiscounted`" if gamma == 1 else ""
         raise OutsideDomain(f"exponential(gamma) needs 0 <= gamma < 1{hint}")
-    return Geometric(ONE, _undisguised(gamma))
+    return Geometric(ONE, closed(gamma))
 
 
 def hyperbolic(k: Real) -> Discount:
@@ -184,11 +184,4 @@ def quasi_hyperbolic(beta: Real, delta: Real) -> Geometric:
     if not all(value >= 0 and value <= 1 for value in (beta, delta)):
         raise OutsideDomain("quasi_hyperbolic(beta, delta) needs both between 0 and 1")
     # With beta = 0 nothing after the first step counts, which delta = 0 says without a divergence.
-    if not sign(beta):
-        return Geometric(ONE, ZERO)
-    return Geometric(_undisguised(beta), _undisguised(delta))
-
-
-def _undisguised(factor: Real) -> Real:
-    """The same number, and visibly 0 or 1 if it is either: `Geometric` goes by what it sees."""
-    return ZERO if factor == 0 else ONE if factor == 1 else closed(factor)
+    return Geometric(closed(beta), closed(delta)) if sign(beta) else Geometric(ONE, ZERO)
