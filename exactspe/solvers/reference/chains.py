@@ -59,8 +59,8 @@ def walk(
         yield start, chain
         following: dict[int, Real] = defaultdict(lambda: ZERO)
         for state, weight in start:
-            for _, target, chance in chain.out_edges(state, data="probability"):
-                following[target] += weight * chance
+            for target, edge in chain.adj[state].items():
+                following[target] += weight * edge["probability"]
         spend(20 + 20 * len(following), TASK)
         start = tuple(following.items())
 
@@ -81,7 +81,7 @@ def generating_function(
     *earlier, (at, chain) = islice(walk(model, behaviour, start), staged + 1)
     functions = model.remember(
         ("reference functions", chain, of_sizes),
-        lambda: solved(chain, [pay(reward) for _, reward in chain.nodes(data="reward")]),
+        lambda: solved(chain, [pay(chain.nodes[state]["reward"]) for state in chain]),
     )
     first = sum(exact(expected_reward(*step, pay)) * Z**t for t, step in enumerate(earlier))
     return reduced(first + Z**staged * sum(exact(weight) * functions[s] for s, weight in at))
@@ -94,7 +94,7 @@ def solved(chain: nx.DiGraph[int], rewards: list[Real]) -> list[sympy.Expr]:
         raise LimitReached(f"the reference engine is limited to {MAX_STATES} states")
     spend(3000 + 300 * size * size, TASK)
     system = sympy.eye(size).row_join(sympy.Matrix([exact(reward) for reward in rewards]))
-    for state, target, chance in chain.edges(data="probability"):
-        system[state, target] -= Z * exact(chance)
+    for state, target, edge in chain.edges(data=True):
+        system[state, target] -= Z * exact(edge["probability"])
     echelon, _ = DomainMatrix.from_Matrix(system).convert_to(FUNCTIONS).rref()
     return list(echelon.to_Matrix()[:, size])

@@ -50,7 +50,7 @@ class ReferenceEngine(Engine):
         chain = chains.chain_of(self.model, policy).copy()
         chain.remove_edges_from(list(chain.out_edges(target)))
         for passed in {state, *nx.descendants(chain, state)} - {target}:
-            staying = total(chance for *_, chance in chain.out_edges(passed, data="probability"))
+            staying = total(edge["probability"] for edge in chain.adj[passed].values())
             if staying != 1 or not nx.has_path(chain, passed, target):
                 return INF
         waiting = chains.solved(chain, [ZERO if each == target else ONE for each in chain])
