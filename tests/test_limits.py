@@ -106,7 +106,8 @@ def test_a_row_of_unrelated_denominators_is_refused_before_it_is_added_up():
 @pytest.mark.parametrize(
     ("module", "limit", "name", "text"),
     [
-        (files, "MAX_FILE_BYTES", "m.csv", CSV),
+        (files, "MAX_FILE_BYTES", "m.yaml", claim("1")),
+        (files, "MAX_TABLE_BYTES", "m.csv", CSV),
         (csv_cells, "MAX_ROWS", "m.csv", CSV),
         (csv_cells, "MAX_CELLS", "m.csv", CSV),
         (drn_reader, "MAX_ROWS", "m.drn", DRN),

@@ -135,18 +135,20 @@ class MDP(Checks):
         discount: Discounting = None,
         tolerance: NumberLike | None = None,
         reward_model: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        normalize: bool = False,
     ) -> Self:
         """From a .csv or .drn file, or a case file with its discount, parameters and policies."""
         slack = None if tolerance is None else PythonNumbers().exact(tolerance)
-        case = read_case(Path(path), ImportOptions(slack, reward_model))
+        options = ImportOptions(slack, reward_model, columns=columns or {}, normalize=normalize)
+        case = read_case(Path(path), options)
         if case.model is None:
             raise InputError("this file has a family, and no one model", file=str(path))
-        world = World(case)
+        expression = _discount(discount, factor := PythonNumbers())
+        world = World(replace(case, notes=(*case.notes, *factor.notes)))
         validate_case(world)
         mdp = cls.__new__(cls)
-        mdp._bridge = Bridge(
-            world.under(_discount(discount, PythonNumbers())), DEFAULT_MAX_WORK, {}, {}
-        )
+        mdp._bridge = Bridge(world.under(expression), DEFAULT_MAX_WORK, {}, {})
         return mdp
 
     @property

@@ -8,7 +8,7 @@ from exactspe.claims.world import World
 from exactspe.errors import InputError
 from exactspe.formats.case.reader import parse_case
 from exactspe.formats.case.writer import case_text
-from exactspe.formats.csv.table import csv_text
+from exactspe.formats.csv.writer import csv_text
 from exactspe.formats.drn.writer import drn_losses, drn_text
 from exactspe.model.mdp import listed
 
@@ -62,7 +62,9 @@ def _as_case(world: World) -> Converted:
 
 
 def _as_csv(world: World) -> Converted:
-    return Converted(csv_text(world.model), _beside_the_model(world, "CSV"))
+    labels = [name for name in world.model.labels if name != "init"]
+    lost = [f"CSV has no place for the labels {listed(labels)}"] * bool(labels)
+    return Converted(csv_text(world.model), [*_beside_the_model(world, "CSV"), *lost])
 
 
 def _as_drn(world: World) -> Converted:

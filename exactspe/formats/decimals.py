@@ -7,13 +7,17 @@ from collections.abc import Sequence
 from flint import fmpq, fmpz
 
 from exactspe.budget import spend
-from exactspe.errors import InputError, shortened
-from exactspe.numbers.rationals import read_plain, simplest_between
+from exactspe.errors import InputError
+from exactspe.formats.changes import Changes
+from exactspe.formats.floats import Floats, printed_float, simplest_near
+from exactspe.numbers.rationals import read_plain
 from exactspe.numbers.real import ZERO, Real, total
 
 _TYPESET = str.maketrans({**dict.fromkeys("−–‐‑", "-"), **dict.fromkeys("⁄∕", "/")})
 _SMALL_BITS = 256
 _MOST_PLACES_WRITTEN = 30
+_LONG_DECIMAL = re.compile(r"(?:0?[.,][0-9]{15,}|[1-9][.,][0-9]{14,})(?:[eE][-+]?[0-9]+)?")
+_SMALLEST_FLOAT = fmpq(1, 2**1074)
 
 
 def read_number(text: str) -> fmpq | None:
@@ -66,33 +70,29 @@ def pay_for_sum(values: Sequence[fmpq]) -> None:
         spend(len(values) * bits // 1024, "adding up a row")
 
 
-def simplest_near(value: fmpq, tolerance: fmpq, *, is_chance: bool = False) -> fmpq:
-    """The simplest fraction that close. What could happen stays possible, however unlikely."""
-    if is_chance and 0 < value <= tolerance:
-        return value
-    bits = min(value.height_bits(), tolerance.height_bits())
-    spend(bits * (16 + max(value.height_bits(), tolerance.height_bits()) // 64) // 64, "rounding")
-    return simplest_between(value - tolerance, value + tolerance)
-
-
 class Decimals:
     """Applies a tolerance to the decimals of one file, and keeps a note of each change."""
 
-    def __init__(self, tolerance: fmpq | None = None) -> None:
+    def __init__(self, tolerance: fmpq | None = None, *, normalize: bool = False) -> None:
         if tolerance is not None and not 0 <= tolerance < 1:
             raise InputError("a tolerance must be 0 or more, and less than 1")
         self.tolerance = tolerance or ZERO
         self._simplest: dict[tuple[str, bool], fmpq] = {}
-        self._changes: dict[str, None] = {}
+        self._changes = Changes(
+            "{count} decimals became simple fractions, as when {first}; "
+            "the largest change is {largest}"
+        )
+        switch = "write `normalize: true` beside `file`"
+        self._floats = Floats(normalize=normalize, switch=switch)
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(self._changes)
+        return (*self._changes.notes, *self._floats.notes)
 
     def one(self, text: str, value: fmpq, *, is_chance: bool = False) -> fmpq:
         if not self.tolerance:
             return value
-        return self._noted(text, value, self._simplified(text, value, is_chance))
+        return self._changes.add(text, value, self._simplified(text, value, is_chance))
 
     def row(self, texts: Sequence[str], values: Sequence[fmpq]) -> Sequence[fmpq]:
         """All the probabilities of a row. If only those written sum to 1, they stay."""
@@ -103,7 +103,22 @@ class Decimals:
         pay_for_sum(simple)
         if total(simple) != 1 and total(values) == 1:
             return values
-        return [self._noted(*change) for change in zip(texts, values, simple, strict=True)]
+        return [self._changes.add(*change) for change in zip(texts, values, simple, strict=True)]
+
+    def printed_row(
+        self, texts: Sequence[str], values: Sequence[fmpq], about: str
+    ) -> Sequence[fmpq]:
+        """A row that a program wrote. If it misses 1, its long decimals stand for floats."""
+        chances = self.row(texts, values)
+        if sum(chances, ZERO) == 1:
+            return chances
+        row = [
+            printed_float(text.replace(",", "."))
+            if chance == value and _SMALLEST_FLOAT < value < 2 and _LONG_DECIMAL.fullmatch(text)
+            else chance
+            for text, value, chance in zip(texts, values, chances, strict=True)
+        ]
+        return self._floats.chances(row, about)
 
     def _simplified(self, text: str, value: fmpq, is_chance: bool) -> fmpq:
         if value.q == 1 or not re.search("[.,eE]", text) or "/" in text:
@@ -112,8 +127,3 @@ class Decimals:
             simplest = simplest_near(value, self.tolerance, is_chance=is_chance)
             self._simplest[text, is_chance] = simplest
         return self._simplest[text, is_chance]
-
-    def _noted(self, text: str, old: fmpq, new: fmpq) -> fmpq:
-        if new != old:
-            self._changes[f"{shortened(text)} became {shortened(str(new))}"] = None
-        return new

@@ -1,23 +1,28 @@
 """Reading a file within the limit on its size, and writing one whole or not at all."""
 
+from os import fstat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from exactspe.errors import InputError
 
 MAX_FILE_BYTES = 32_000_000
+MAX_TABLE_BYTES = 400_000_000
+MAX_ROWS = 10_000_000
 SAVE_AS_UTF8 = "save it as UTF-8, not as Windows-1252, UTF-16 or a workbook"
 
 
 def read_bytes(path: Path) -> bytes:
+    most = MAX_TABLE_BYTES if path.suffix.lower() in (".csv", ".tsv", ".drn") else MAX_FILE_BYTES
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            is_too_large = fstat(file.fileno()).st_size > most
+            data = b"" if is_too_large else file.read(most + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {path}: {cause}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} passes the limit of {MAX_FILE_BYTES} bytes")
+    if is_too_large or len(data) > most:
+        raise InputError(f"{path} passes the limit of {most} bytes")
     return data
 
 

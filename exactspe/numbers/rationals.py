@@ -50,15 +50,16 @@ def simplest_between(lower: fmpq, upper: fmpq) -> fmpq:
         return fmpq(0)
     if upper < 0:
         return -simplest_between(-upper, -lower)
-    quotients = []
-    while lower.ceil() > upper:
-        whole = lower.floor()
-        quotients.append(whole)
-        lower, upper = 1 / (upper - whole), 1 / (lower - whole)
-    result = fmpq(lower.ceil())
-    for whole in reversed(quotients):
-        result = whole + 1 / result
-    return result
+    # The ends are a/b and c/d, and p/q is the last convergent of what their expansions share.
+    a, b, c, d = int(lower.p), int(lower.q), int(upper.p), int(upper.q)
+    p, q, p_before, q_before = 1, 0, 0, 1
+    while True:
+        whole, rest = divmod(a, b)
+        if not rest or whole < c // d:
+            whole += bool(rest)
+            return fmpq(whole * p + p_before, whole * q + q_before)
+        p, q, p_before, q_before = whole * p + p_before, whole * q + q_before, p, q
+        a, b, c, d = d, c - whole * d, b, rest
 
 
 def rational_between(lower: Real, upper: Real) -> fmpq:

@@ -8,7 +8,7 @@ from quantecon.markov import DiscreteDP, random_discrete_dp
 from scipy import sparse
 
 from exactspe import MDP, InputError
-from tests.formats.samples import start, table
+from tests.formats.samples import fraction, start, table
 
 HALF = Fraction(1, 2)
 P, R = mdptoolbox.example.forest()
@@ -112,3 +112,33 @@ def test_both_forms_of_a_discrete_dp(arguments):
 def test_a_random_discrete_dp_needs_no_normalising():
     ddp = random_discrete_dp(6, 3, beta=0.9, random_state=0)
     assert optima(MDP.from_quantecon(ddp)) == pytest.approx(ddp.solve().v, abs=1e-12)
+
+
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
+def test_rewards_may_be_a_matrix_a_row_or_a_column():
+    assert table(MDP.from_arrays(P, np.matrix(R))) == FOREST
+    by_state = table(MDP.from_arrays(P, [1, 2, 3]))
+    for rewards in (np.matrix([1, 2, 3]), np.matrix([1, 2, 3]).T):
+        assert table(MDP.from_arrays(P, rewards)) == by_state
+
+
+@pytest.mark.parametrize(
+    ("first", "meant"), [(2**53 + 1, 2**53 + 1), (np.float32(0.1), Fraction(1, 10))]
+)
+def test_a_list_keeps_the_type_of_each_number(first, meant):
+    assert table(MDP.from_arrays(P, [first, 0.5, 0]))["0"]["0"][0] == meant
+
+
+def test_many_changes_are_summed_up_in_a_line_of_each_kind():
+    rng = np.random.default_rng(0)
+    weights = rng.random((2, 30, 30))
+    transitions = weights / weights.sum(axis=2, keepdims=True)
+    rounded, moved = MDP.from_arrays(transitions, rng.random(30), normalize=True).notes
+    assert rounded.startswith("30 floats became")
+    assert "and other rows" in moved
+
+
+def test_a_long_row_of_simple_fractions_is_recognised():
+    row = [Fraction(1, n * (n + 1)) for n in range(1, 400)] + [Fraction(1, 400)]
+    mdp = MDP.from_arrays([np.tile(np.array(row, float), (400, 1))], np.zeros(400))
+    assert [fraction(p) for _, p in mdp._bridge.world.model.actions[7][0].successors] == row

@@ -1,12 +1,18 @@
+import csv
 from fractions import Fraction
 
 import pytest
 
+from exactspe import MDP
+from exactspe.checking import open_case
+from exactspe.formats.csv.writer import csv_text
+from exactspe.formats.outcomes import ImportOptions
 from tests.formats.samples import CSV, LOTTERY, opened, refusal, start, table
-from tests.helpers import run
+from tests.helpers import run, write_case
 
 HEADER, _, BODY = CSV.partition("\n")
 EUROPEAN = CSV.replace(",", ";").replace(".", ",")
+NUMBERED = "".join(f'"{n}",{row}\n' for n, row in enumerate(BODY.split(), 1))
 SAVED = {
     "clean": CSV,
     "byte-order mark and CRLF": "\ufeff" + CSV.replace("\n", "\r\n"),
@@ -25,6 +31,16 @@ SAVED = {
     "trailing empty columns": CSV.replace("\n", ",,\n"),
     "remarks": f"{HEADER},Notes,#id\n" + BODY.replace("\n", ',"so, well",7\n'),
     "index column": f",{HEADER}\n" + "".join(f"{n},{r}\n" for n, r in enumerate(BODY.split())),
+    "costs": CSV.replace("reward", "cost").replace("-1.5", "1.5").replace(",1,1", ",1,-1"),
+    "rewards less costs": f"{HEADER},cost\n" + BODY.replace(",10\n", ",12,2\n"),
+    "Julia's headings": "s,a,sp,p,r\n" + BODY,
+    "R's headings": "start.state,action,end.state,probability,reward\n" + BODY,
+    "numbered headings": "idstatefrom,idaction,idstateto,probability,reward\n" + BODY,
+    "R's write.csv": f'"",{HEADER}\n{NUMBERED}',
+    "R's write.table": f"{HEADER}\n{NUMBERED}",
+    "an index saved twice": f"Unnamed: 0,{HEADER}\n{NUMBERED}",
+    "rows of a state apart": CSV.replace("s,wait,won,0.75,0\n", "") + "s,wait,won,0.75,0",
+    "an outcome that cannot be": CSV.replace("sure,stop", "s,take,won,0,7\nsure,stop"),
     "an outcome in two parts": CSV.replace("won,0.75,0", "won,0.5,0\ns,wait,won,0.25,0"),
 }
 
@@ -96,3 +112,94 @@ def test_the_commands_take_a_bare_table(tmp_path):
     result = run("solve", tmp_path / "m.csv", "--discount", "exponential(1/2)")
     assert result.exit_code == 0
     assert "36/7" in result.stdout  # v = -3/8 + (v/4 + 39/4)/2
+
+
+def test_columns_names_other_headings(tmp_path):
+    (tmp_path / "m.csv").write_text("from_id,Move,s,p,euros\nx,go,y,1,3\ny,,,,\n")
+    columns = {"state": "from_id", "action": "move", "next_state": "s", "cost": "euros"}
+    case = write_case(tmp_path, f"model: {{file: m.csv, columns: {columns}}}")
+    assert table(open_case(case)) == {"x": {"go": (-3, {"y": 1})}, "y": {}}
+    assert MDP.from_file(tmp_path / "m.csv", columns=columns, discount=1).optimum() == -3
+    absent = refusal(CSV, "m.csv", ImportOptions(columns={"cost": "euros"}))
+    assert "no column is headed euros" in absent.cause
+
+
+def test_no_message_advises_leaving_out_what_may_be_the_rewards():
+    cause = refusal(CSV.replace("reward", "expense"), "m.csv").cause
+    assert "reward, cost or start" in cause
+    assert "#" not in cause
+    assert "each reward is 0" in opened(CSV.replace("reward", "#x"), "m.csv").case.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"","s","a","sp","p","r"\n"1",1,"go",2,1,3\n"2",2,"stop",NA,NA,4\n"3",2,"idle",2,1,NA\n',
+        ",s,a,sp,p,r\n0,1,go,2.0,1.0,3.0\n1,2,stop,,,4.0\n2,2,idle,2.0,1.0,\n",
+    ],
+)
+def test_blanks_as_r_and_pandas_write_them(text):
+    assert table(opened(text, "m.csv")) == {
+        "1": {"go": (3, {"2": 1})},
+        "2": {"stop": (4, {}), "idle": (0, {"2": 1})},
+    }
+
+
+def test_a_state_may_be_named_as_r_names_a_blank():
+    assert table(opened("s,a,to\nNA,NA,NA\n", "m.csv")) == {"NA": {"NA": (0, {"NA": 1})}}
+
+
+def row(*chances):
+    return "s;a;to;p;r\n" + "".join(f"x;go;{n};{p};0\n" for n, p in enumerate(chances))
+
+
+@pytest.mark.parametrize(
+    ("printed", "meant"),
+    [
+        (["0.333333333333333"] * 3, ["1/3"] * 3),
+        (["0,333333333333333"] * 3, ["1/3"] * 3),
+        (["0.3333333333333333", "0.6666666666666666"], ["1/3", "2/3"]),
+        (["3.333333333333333148e-01"] * 3, ["1/3"] * 3),
+        (["0.0333333333333333"] * 3 + ["0.9"], ["1/30"] * 3 + ["9/10"]),
+        (["0.998", "0.0020000000000000018"], ["0.998", "0.002"]),
+    ],
+)
+def test_long_decimals_that_miss_one_are_floats(printed, meant):
+    world = opened(row(*printed), "m.csv")
+    assert list(table(world)["x"]["go"][1].values()) == list(map(Fraction, meant))
+    assert "the float" in world.case.notes[1]
+
+
+def test_other_decimals_stay_exact():
+    written = ["0.333333333333333", "0.666666666666667"]
+    chances = table(opened(row(*written), "m.csv"))["x"]["go"][1]
+    assert list(chances.values()) == list(map(Fraction, written))
+    assert "fall short" in refusal(row(*["0.33333333333333"] * 3), "m.csv").cause
+    assert "fall short" in refusal(row(*["0.333333333333300"] * 3), "m.csv").cause
+
+
+def test_floats_that_no_fractions_explain_are_normalised_on_request(tmp_path):
+    text = row("1.000000000000000", "1.234567890123456e-17")
+    assert "`normalize: true`" in refusal(text, "m.csv").cause
+    (tmp_path / "m.csv").write_text(text)
+    world = open_case(write_case(tmp_path, "model: {file: m.csv, normalize: true}"))
+    rare = Fraction("1.234567890123456e-17")
+    assert table(world)["x"]["go"][1] == {"0": 1 - rare, "1": rare}
+
+
+def test_a_name_is_never_written_as_a_formula():
+    names = ["=1+1", "+1", "-x", "@SUM(A1)", "'=1+1", "'quoted", "-1"]
+    mdp = MDP({name: dict(zip(names, names, strict=True)) for name in names})
+    text = csv_text(mdp._bridge.world.model)
+    cells = {cell for cells in csv.reader(text.splitlines()) for cell in cells}
+    assert {cell for cell in cells if cell[0] in "=+-@"} == {"-1"}
+    assert table(opened(text, "m.csv")) == table(mdp)
+
+
+def test_a_fault_far_down_has_its_line():
+    rows = "".join(f'{n},go,{n + 1},1,0,"two\nlines"\n' for n in range(3000))
+    error = refusal(f"s,a,to,p,r,notes\n{rows}x,go,x,1/2,0\n", "m.csv")
+    assert (error.line, error.cause) == (
+        6002,
+        "state x, action go: the probabilities sum to 1/2, not 1",
+    )

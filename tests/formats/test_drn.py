@@ -1,10 +1,11 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 from exactspe import MDP
 from exactspe.checking import open_case
-from exactspe.formats.drn.writer import drn_text
+from exactspe.formats.drn.writer import drn_losses, drn_text
 from exactspe.formats.outcomes import ImportOptions
 from tests.formats.samples import CASE, DRN, MACHINE, opened, refusal, start, table
 from tests.helpers import write_case
@@ -90,3 +91,30 @@ def test_storm_finds_the_same_value_in_what_is_written(tmp_path):
     result = stormpy.model_checking(model, stormpy.parse_properties("Rmax=? [C]")[0])
     # Waiting is repeated 1/3 of a time on average, for 3/2 each, before the prize of 13.
     assert str(result[model.initial_states[0]]).split()[0] == "27/2"
+
+
+@pytest.mark.parametrize(
+    ("names", "first", "second"),
+    [("time  ", "time", ""), ("time", "time", ""), (" profit ", "", "profit")],
+)
+def test_a_reward_model_may_have_no_name_among_others(names, first, second):
+    text = TWO_REWARDS.replace("time profit ", names).encode()
+    assert table(opened(text, "m.drn", ImportOptions(reward_model=second))) == MACHINE
+    timed = opened(text, "m.drn", ImportOptions(reward_model=first)).model
+    assert list(timed.reward_models) == [first, second]
+    assert [action.reward for action in timed.actions[0]] == [2, 2]
+
+
+def test_labels_are_read_and_written():
+    model = opened(DRN.replace("broken\n//", 'broken "in need"\n//'), "m.drn").model
+    assert model.labels == {"broken": {0}, "in need": {0}, "init": {1}}
+    assert opened(drn_text(model), "m.drn").model.labels == model.labels
+    assert drn_losses(model) == []
+    assert "labels never" in drn_losses(replace(model, labels={"never": set()}))[0]
+
+
+def test_long_decimals_that_miss_one_are_floats():
+    text = DRN.replace("1/3", "0.3333333333333333").replace("2/3", "0.6666666666666666")
+    world = opened(text, "m.drn")
+    assert table(world) == MACHINE
+    assert world.case.notes[0] == "the float 0.3333333333333333 became 1/3"

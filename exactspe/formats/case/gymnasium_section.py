@@ -12,7 +12,6 @@ from exactspe.formats.case.amounts import constant
 from exactspe.formats.case.yaml_nodes import fields_of, is_null, line_of, text_of
 from exactspe.formats.decimals import read_number
 from exactspe.formats.outcomes import Imported
-from exactspe.formats.python.environments import from_gymnasium
 from exactspe.formats.python.numbers import PythonNumbers
 
 MAX_ARGUMENT_LENGTH = 12_000
@@ -24,6 +23,8 @@ _TRUTHS = {
 
 
 def read_gymnasium(name: Node, arguments: Node | None, tolerance: fmpq | None) -> Imported:
+    from exactspe.formats.python.environments import from_gymnasium
+
     with located(line=line_of(name)):
         if not isinstance(name.value, str):
             raise InputError("`gymnasium` is an environment's id, with `arguments` beside it")

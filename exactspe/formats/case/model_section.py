@@ -16,6 +16,7 @@ from exactspe.formats.case.written_models import (
     read_states,
 )
 from exactspe.formats.case.yaml_nodes import fields_of, line_of, text_of
+from exactspe.formats.csv.headings import COLUMNS
 from exactspe.formats.decimals import Decimals
 from exactspe.formats.outcomes import ImportOptions
 from exactspe.language.syntax import Expression
@@ -28,7 +29,10 @@ _WRITTEN = {
     "distracting_chain": read_distracting_chain,
 }
 _SOURCES = [*_WRITTEN, "file", "gymnasium"]
-_GOES_WITH = {"reward_model": "file", "arguments": "gymnasium"}
+_GOES_WITH = {
+    **dict.fromkeys(("reward_model", "columns", "normalize"), "file"),
+    "arguments": "gymnasium",
+}
 MODEL_KEYS = (*_SOURCES, "start", "tolerance", *_GOES_WITH)
 
 Include = Callable[[str, ImportOptions], Case]
@@ -98,9 +102,25 @@ def _options(fields: Mapping[str, Node], outer: ImportOptions) -> ImportOptions:
             tolerance = constant(text_of(fields["tolerance"], "it"))
     if reward_model is None and "reward_model" in fields:
         reward_model = text_of(fields["reward_model"], "`reward_model`")
-    return ImportOptions(
-        tolerance, reward_model, outer.has_start or "start" in fields, outer.opened
+    return replace(
+        outer,
+        tolerance=tolerance,
+        reward_model=reward_model,
+        has_start=outer.has_start or "start" in fields,
+        columns=_columns(fields["columns"]) if "columns" in fields else {},
+        normalize=outer.normalize or ("normalize" in fields and _truth(fields["normalize"])),
     )
+
+
+def _columns(node: Node) -> dict[str, str]:
+    fields = fields_of(node, "`columns`", COLUMNS)
+    return {column: text_of(value, "a heading") for column, value in fields.items()}
+
+
+def _truth(node: Node) -> bool:
+    if (word := text_of(node, "`normalize`").lower()) not in ("true", "false"):
+        raise InputError("`normalize` is true or false", line=line_of(node))
+    return word == "true"
 
 
 def _included(case: Case) -> ModelSection:

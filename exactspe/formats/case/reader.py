@@ -30,8 +30,6 @@ from exactspe.formats.case.yaml_nodes import (
     line_of,
     text_of,
 )
-from exactspe.formats.csv.table import read_csv
-from exactspe.formats.drn.reader import read_drn
 from exactspe.formats.files import read_bytes
 from exactspe.formats.outcomes import ImportOptions
 from exactspe.formats.reading import collector_paused, limited_reading
@@ -45,7 +43,6 @@ _KEYS = ("format", "title", "parameters", "model", "family", "discount", "polici
 _CLAIM_KEYS = ("claim", "expect", "source", "discount", "for", "assume")
 _FAMILY_DEFAULTS = {"states": 3, "actions": 2, "denominator": 2, "max_reward": 3, "seed": 0}
 MAX_INCLUDES = 20
-_OTHER_FORMATS = {".csv": read_csv, ".tsv": read_csv, ".drn": read_drn}
 
 
 def read_case(path: Path, options: ImportOptions | None = None) -> Case:
@@ -65,11 +62,17 @@ def parse_case(data: bytes, path: Path, options: ImportOptions | None = None) ->
 
 def _parse(data: bytes, path: Path, options: ImportOptions, including: tuple[str, ...]) -> Case:
     options.opened.append(path)
-    read_other = _OTHER_FORMATS.get(path.suffix.lower())
-    if read_other is None:
+    suffix = path.suffix.lower()
+    if options.columns and suffix not in (".csv", ".tsv"):
+        raise InputError("only a .csv or .tsv file has `columns`")
+    if suffix not in (".csv", ".tsv", ".drn"):
         return _parse_yaml(data, path, options, including)
-    if options.reward_model is not None and read_other is not read_drn:
+    if options.reward_model is not None and suffix != ".drn":
         raise InputError("only a .drn file has reward models")
+    from exactspe.formats.csv.table import read_csv
+    from exactspe.formats.drn.reader import read_drn
+
+    read_other = read_drn if suffix == ".drn" else read_csv
     with located(file=str(path)):
         imported = read_other(data, options)
     return Case(ModelSource.fixed(imported.model), file=str(path), notes=imported.notes)

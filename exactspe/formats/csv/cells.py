@@ -1,150 +1,136 @@
-"""A table as spreadsheets save it: finding its header, and reading its numbers."""
+"""A table as spreadsheets, R, Julia and pandas save it, read into columns of text."""
 
 import csv
 import io
-import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count, islice, zip_longest
 
-from flint import fmpq
+import numpy as np
 
-from exactspe.errors import InputError, did_you_mean, shortened
-from exactspe.formats.decimals import is_large, read_number
-from exactspe.model.mdp import listed
+from exactspe.errors import InputError, shortened
+from exactspe.formats.csv.headings import (
+    COLUMNS,
+    DELIMITERS,
+    Header,
+    cleaned,
+    find_header,
+    not_csv,
+    split,
+)
+from exactspe.formats.files import MAX_ROWS, decoded
+from exactspe.formats.tables.columns import used
+from exactspe.model.interning import Integers, Interned, Mask
 
-MAX_ROWS = 1_000_000
-MAX_CELLS = 8_000_000
-MAX_TITLE_LINES = 100
+MAX_CELLS = 80_000_000
 
-COLUMNS = {
-    "state": ("state", "from", "fromstate", "statefrom", "source", "currentstate", "s"),
-    "action": ("action", "a"),
-    "next_state": ("nextstate", "to", "tostate", "stateto", "next", "target", "successor", "s'"),
-    "probability": ("probability", "prob", "p"),
-    "reward": ("reward", "r"),
-    "start": ("start",),
-}
-_REQUIRED = ("state", "action", "next_state")
-_COLUMN_OF = {spelling: column for column, spellings in COLUMNS.items() for spelling in spellings}
-_REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "description")
-_DELIMITERS = ",;\t|"
-_DATE = r"\d+[-/.]\d\d?[-/.]\d+|\d\d?[-/. ]+[^\W\d]{3,4}|[^\W\d]{3,4}[-/. ]+\d\d?"
-_IN_THOUSANDS = re.compile(r"[-−+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_ROWS_AT_ONCE = 2000
 
 
-class Row(NamedTuple):
-    line: int
-    state: str
-    action: str
-    next_state: str
-    probability: str
-    reward: str
-    start: str
+@dataclass(frozen=True)
+class Cells:
+    """Every one of `COLUMNS`, blank if the table lacks it, for the rows that are not empty."""
+
+    header: Header
+    columns: dict[str, Interned[str]]
+    line_of: Callable[[int], int]
+
+    def test(self, column: str, holds: Callable[[str], object]) -> Mask:
+        return self.columns[column].array(lambda cell: bool(holds(cell)), bool)
+
+    def refuse(self, rows: Mask, cause: Callable[[int], str]) -> None:
+        """Raise the error of the first of these rows, if there is one."""
+        if rows.any():
+            raise InputError(cause(row := int(rows.argmax())), line=self.line_of(row))
 
 
-def read_rows(text: str) -> tuple[list[Row], str]:
-    """The rows below the header that are not empty, and the delimiter."""
-    if max(map(text.count, "\r\n")) > MAX_ROWS:
+def read_cells(data: bytes, named: Mapping[str, str]) -> Cells:
+    if max(map(data.count, b"\r\n")) > MAX_ROWS:
         raise InputError(f"the table passes the limit of {MAX_ROWS} lines")
-    if max(map(text.count, _DELIMITERS)) > MAX_CELLS:
+    if max(map(data.count, DELIMITERS.encode())) > MAX_CELLS:
         raise InputError(f"the table passes the limit of {MAX_CELLS} cells")
-    stream = io.StringIO(text, newline=None)
-    header_line, delimiter, header = _find_header(stream)
-    places = _places(header, header_line)
-    # A first column with no heading numbers the rows, as pandas writes it.
-    headed = {0, *(place for place, heading in enumerate(header) if heading)}
-    rows: list[Row] = []
-    for line, cells in _records(stream, delimiter, header_line):
-        if not any(cells) or cells == header:
-            continue
-        for place, cell in enumerate(cells):
-            if cell and place not in headed:
-                hint = "; write decimals with a point, or quote the cell" * (delimiter == ",")
-                raise InputError(f"`{shortened(cell)}` is under no heading{hint}", line=line)
-        rows.append(Row(line, *(cells[p] if 0 <= p < len(cells) else "" for p in places)))
-    return rows, delimiter
+    decoded(data)
+    header = _with_row_names(find_header(_lines(data), named), data)
+
+    def line_of(record: int) -> int:
+        """A cell may run over several lines, so they are counted only for a message."""
+        reader = _records(data, header)
+        next(islice(reader, record, record), None)
+        return header.line + reader.line_num + 1  # type: ignore[attr-defined, no-any-return]
+
+    columns = _columns(data, header, line_of)
+    length = len(columns["state"])
+    is_empty, is_header = np.ones(length, bool), np.ones(length, bool)
+    for column, cells in columns.items():
+        is_empty &= cells.array("".__eq__, bool)
+        is_header &= cells.array(header.cells[header.places[column]].__eq__, bool)
+    kept = np.flatnonzero(~(is_empty | is_header))
+    blank = Interned.constant("", len(kept))
+    whole = {name: used(columns[name].at(kept)) if name in columns else blank for name in COLUMNS}
+    return Cells(header, whole, lambda row: line_of(int(kept[row])))
 
 
-def _records(lines: Iterable[str], delimiter: str, above: int) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = above + 1
-    try:
-        for cells in reader:
-            yield line, [unicodedata.normalize("NFC", cell).strip() for cell in cells]
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"this is not valid CSV: {error}", line=line) from None
+def _lines(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig")
 
 
-def _plain(heading: str) -> str:
-    return re.sub(r"[\s_.-]", "", heading.casefold().replace("’", "'").replace("′", "'"))
+def _records(data: bytes, header: Header) -> Iterator[list[str]]:
+    lines = islice(_lines(data), header.line, None)
+    return csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
 
 
-def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
-    nearest: tuple[int, int, list[str]] = (0, 1, list(_REQUIRED))
-    for line, text in enumerate(islice(lines, MAX_TITLE_LINES), 1):
-        for delimiter in _DELIMITERS:
-            _, cells = next(_records([text], delimiter, line - 1), (line, []))
-            found = {_COLUMN_OF.get(_plain(cell)) for cell in set(cells)}
-            missing = [column for column in _REQUIRED if column not in found]
-            if not missing:
-                return line, delimiter, cells
-            if (count := len(found - {None})) > nearest[0]:
-                nearest = count, line, missing
-    raise InputError(
-        f"the table needs a header such as `{','.join(list(COLUMNS)[:5])}` in its first "
-        f"{MAX_TITLE_LINES} lines, and no column is headed {listed(nearest[2], 'or')}",
-        line=nearest[1],
+def _with_row_names(header: Header, data: bytes) -> Header:
+    """R's write.table begins each row with its number in quotes, and gives that no heading."""
+    first = next(islice(_lines(data), header.line, None), "")
+    if not (header.cells[0] and first.startswith(f'"1"{header.delimiter}')):
+        return header
+    cells = split(first, header.delimiter, header.line + 1)
+    # Anything else that is quoted and has a cell too many ends with its delimiter.
+    if len(cells) != len(header.cells) + 1 or first.rstrip("\n ").endswith(header.delimiter):
+        return header
+    places = {column: place + 1 for column, place in header.places.items()}
+    return header._replace(cells=["", *header.cells], places=places)
+
+
+def _columns(
+    data: bytes, header: Header, line_of: Callable[[int], int]
+) -> dict[str, Interned[str]]:
+    codes = {column: defaultdict[str, int](count().__next__) for column in header.places}
+    parts: dict[str, list[Integers]] = {column: [np.zeros(0, np.int32)] for column in codes}
+    # A first column with no heading numbers the rows.
+    headed = {0, *(place for place, heading in enumerate(header.cells) if heading)}
+    records, done = _records(data, header), 0
+    while True:
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(records, _ROWS_AT_ONCE))
+        except csv.Error as error:
+            raise not_csv(error, line_of(done + len(rows))) from None
+        if not rows:
+            break
+        if (stray := _under_no_heading(rows, headed)) is not None:
+            hint = "; write decimals with a point, or quote the cell" * (header.delimiter == ",")
+            cause = f"`{shortened(stray[1])}` is under no heading{hint}"
+            raise InputError(cause, line=line_of(done + stray[0]))
+        across = list(islice(zip_longest(*rows, fillvalue=""), max(header.places.values()) + 1))
+        for column, place in header.places.items():
+            cells = across[place] if place < len(across) else [""] * len(rows)
+            parts[column].append(np.fromiter(map(codes[column].__getitem__, cells), np.int32))
+        done += len(rows)
+    return {
+        column: Interned(list(map(cleaned, codes[column])), np.concatenate(parts[column]))
+        for column in codes
+    }
+
+
+def _under_no_heading(rows: list[list[str]], headed: set[int]) -> tuple[int, str] | None:
+    if headed.issuperset(range(max(map(len, rows)))):
+        return None
+    strays = (
+        (number, cell.strip())
+        for number, row in enumerate(rows)
+        for place, cell in enumerate(row)
+        if cell and place not in headed and cell.strip()
     )
-
-
-def _places(header: list[str], line: int) -> list[int]:
-    """Where each column is, or -1. An unknown one might change the model, so it is refused."""
-    places: dict[str, int] = {}
-    for place, heading in enumerate(header):
-        column = _COLUMN_OF.get(heading and _plain(heading))
-        if column in places:
-            raise InputError(f"two columns give the {column}", line=line)
-        if column is not None:
-            places[column] = place
-        elif heading and heading[0] != "#" and _plain(heading) not in _REMARKS:
-            hint = did_you_mean(heading, COLUMNS) or "; put # before its heading to leave it out"
-            raise InputError(f"the column {shortened(heading)!r} is unknown{hint}", line=line)
-    return [places.get(column, -1) for column in COLUMNS]
-
-
-class CellNumbers:
-    """Reads a table's numbers. The others in it show whether 1,250 has a decimal comma."""
-
-    def __init__(self, rows: list[Row], delimiter: str) -> None:
-        clear = {row.reward for row in rows if not _IN_THOUSANDS.fullmatch(row.reward)}
-        clear |= {cell for row in rows for cell in (row.probability, row.start)}
-        self._marks = {mark for mark in ".," if any(mark in cell for cell in clear)}
-        if not self._marks and delimiter != ";":
-            self._marks = {"."}
-        self._known: dict[str, fmpq] = {}
-
-    def read(self, cell: str, column: str) -> fmpq:
-        is_doubtful = column == "reward" and _IN_THOUSANDS.fullmatch(cell)
-        if is_doubtful and self._marks != {cell[-4]}:
-            raise InputError(
-                f"the reward {cell} could be in thousands or have decimals: "
-                f"write {cell[:-4]}{cell[-3:]} or {cell}0"
-            )
-        if cell in self._known:
-            return self._known[cell]
-        value = read_number(cell.replace(",", "."))
-        if value is None:
-            raise InputError(
-                f"the {column} `{shortened(cell)}` is not a number such as 0.25, 1/4 or 25%"
-                + _slip(cell)
-            )
-        return value if is_large(value) else self._known.setdefault(cell, value)
-
-
-def _slip(cell: str) -> str:
-    if re.fullmatch(_DATE, cell):
-        return "; a spreadsheet may have turned a fraction into a date"
-    return "; leave out separators of thousands" * bool(re.search(r"\d[.,'\s]\d{3}\b", cell))
+    return next(strays, None)

@@ -1,127 +1,183 @@
 """A model as a table, with one row for each outcome of each action."""
 
-import csv
-import io
-from collections.abc import Iterator
+import re
+from dataclasses import replace
+from operator import sub
 
+import numpy as np
 from flint import fmpq
 
 from exactspe.errors import InputError, located, shortened
-from exactspe.formats.csv.cells import COLUMNS, CellNumbers, Row, read_rows
-from exactspe.formats.decimals import Decimals, number_text
-from exactspe.formats.files import decoded
-from exactspe.formats.outcomes import Imported, ImportOptions, Outcome, OutcomeBuilder
-from exactspe.model.mdp import Model, certainly, listed
+from exactspe.formats.csv.cells import Cells, read_cells
+from exactspe.formats.csv.numbers import CellNumbers
+from exactspe.formats.csv.writer import unguarded
+from exactspe.formats.decimals import Decimals, pay_for_copies
+from exactspe.formats.outcomes import Imported, ImportOptions
+from exactspe.formats.tables.columns import by_rows, firsts_of, used
+from exactspe.formats.tables.tabulation import END, Choices, start_of, tabulated
+from exactspe.model.interning import Integers, Interned
+from exactspe.model.mdp import Model, listed
 from exactspe.numbers.real import ONE, ZERO, Real
+
+_NAMES = ("state", "action", "next_state")
+_BLANKS = {"probability": ONE, "reward": ZERO, "cost": ZERO, "start": ZERO}
+_MISSING = "NA"
 
 
 def read_csv(data: bytes, options: ImportOptions) -> Imported:
-    rows, delimiter = read_rows(decoded(data))
-    numbers, decimals = CellNumbers(rows, delimiter), Decimals(options.tolerance)
-    actions = _by_action(rows)
-    declared = dict.fromkeys(row.state for row in rows)
-    implied = _implied_states(rows, declared)
-    builder = OutcomeBuilder([*declared, *implied])
+    cells = read_cells(data, options.columns)
+    notes = _undo_spellings(cells)
+    _check_rows(cells)
+    states, owners, targets, implied = _numbered_states(cells)
+    numbers, decimals = _numbers(cells), Decimals(options.tolerance, normalize=options.normalize)
+    choices, rows = _choices(cells, states, owners)
+    texts, written = cells.columns["probability"].at(rows), numbers["probability"].at(rows)
 
-    def number(row: Row, column: str, blank: fmpq) -> fmpq:
+    def chances_of(choice: int) -> list[fmpq]:
+        span, about = choices.row(choice), choices.about(choice)
         try:
-            return numbers.read(cell, column) if (cell := getattr(row, column)) else blank
+            return list(decimals.printed_row(list(texts.at(span)), list(written.at(span)), about))
         except InputError as error:
-            raise InputError(error.cause, line=row.line) from None
+            raise InputError(error.cause, line=choices.line_of(choice)) from None
 
-    for (state, action), own in actions.items():
-        written = [number(row, "probability", ONE) for row in own]
-        chances = decimals.row([row.probability for row in own], written)
-        outcomes = [
-            Outcome(
-                row.next_state or None, p, decimals.one(row.reward, number(row, "reward", ZERO))
-            )
-            for row, p in zip(own, chances, strict=True)
-        ]
-        with located(line=own[0].line):
-            builder.add_outcomes(state, action, outcomes)
-    starts: dict[str, Row] = {}
-    for row in rows:
-        if row.start and starts.setdefault(row.state, row).start != row.start:
-            raise InputError(f"state {row.state} has two values of `start`", line=row.line)
-    written = [number(row, "start", ZERO) for row in starts.values()]
-    chances = decimals.row([row.start for row in starts.values()], written)
-    with located(line=min((row.line for row in starts.values()), default=None)):
-        model = builder.build(dict(zip(starts, chances, strict=True)) or None)
-    ends = [f"the process ends at {listed(implied)}, for want of any row"] if implied else []
-    return Imported(model, (*ends, *decimals.notes, *builder.notes))
+    def amounts(column: str) -> Interned[Real]:
+        values = map(decimals.one, cells.columns[column].table, numbers[column].table)
+        return Interned(list(values), numbers[column].codes[rows])
+
+    chances = by_rows(texts.codes, choices.firsts, chances_of)
+    rewards = amounts("reward").joined(amounts("cost"), sub).merged()
+    model, merged = tabulated(choices, targets[rows], chances, rewards)
+    model = _with_start(model, cells, numbers["start"], decimals)
+    if implied:
+        notes.append(f"the process ends at {listed(implied)}, for want of any row")
+    if not cells.header.places.keys() & {"reward", "cost"}:
+        notes.append("no column is headed reward or cost, so each reward is 0")
+    return Imported(model, (*notes, *decimals.notes, *merged))
 
 
-def _by_action(rows: list[Row]) -> dict[tuple[str, str], list[Row]]:
+def _undo_spellings(cells: Cells) -> list[str]:
+    """Undo what programs do to cells: guard a formula, write NA for a blank, and 1.0 for 1."""
+    columns, notes = cells.columns, []
+    for column in _NAMES:
+        columns[column] = columns[column].mapped(unguarded)
+    # pandas makes floats of a column of whole numbers that has a blank.
+    targets, declared = columns["next_state"], columns["state"].table
+    is_floats = all(re.fullmatch(r"(-?[0-9]+\.0)?", name) for name in targets.table)
+    if is_floats and not any("." in name for name in declared):
+        columns["next_state"] = targets.mapped(lambda name: name.removesuffix(".0"))
+    for column in (*_BLANKS, *["next_state"] * (_MISSING not in declared)):
+        if _MISSING in columns[column].table:
+            columns[column] = columns[column].mapped(lambda cell: cell * (cell != _MISSING))
+            notes.append(column)
+    if _MISSING in (actions := columns["action"]).table:
+        is_named = cells.test("action", _MISSING.__eq__)
+        if not any(cells.test(column, bool)[is_named].any() for column in ("next_state", "reward")):
+            columns["action"] = actions.mapped(lambda cell: cell * (cell != _MISSING))
+    return [f"{_MISSING} is read as a blank, under {listed(notes)}"] * bool(notes)
+
+
+def _check_rows(cells: Cells) -> None:
     """A row with only a state declares it, unless it seems to be a footnote."""
-    known = {row.next_state for row in rows} | {
-        row.state for row in rows if row.action or row.start
+    has = {column: cells.test(column, bool) for column in cells.columns}
+    cells.refuse(~has["state"], lambda _: "the row has no state; give it on every row")
+    for column in _NAMES:
+        is_cut = cells.test(column, lambda cell: "\n" in cell)
+        cells.refuse(is_cut, lambda _: "a name runs over two lines; is a quote left open?")
+    if has["action"].all():
+        return
+    has_outcome = has["next_state"] | has["probability"] | has["reward"] | has["cost"]
+    cells.refuse(
+        ~has["action"] & has_outcome, lambda _: "the row has no action; give it on every row"
+    )
+    states = cells.columns["state"]
+    known = {
+        *cells.columns["next_state"].table,
+        *used(states.at(has["action"] | has["start"])).table,
     }
-    actions: dict[tuple[str, str], list[Row]] = {}
-    for row in rows:
-        if not row.state:
-            raise InputError("the row has no state; give it on every row", line=row.line)
-        if "\n" in row.state + row.action + row.next_state:
-            raise InputError("a name runs over two lines; is a quote left open?", line=row.line)
-        if row.action:
-            actions.setdefault((row.state, row.action), []).append(row)
-        elif row.next_state or row.probability or row.reward:
-            raise InputError("the row has no action; give it on every row", line=row.line)
-        elif row.state not in known:
-            raise InputError(
-                f"`{shortened(row.state)}` has no action, and nothing leads to it; "
-                "remove the row or, if it is a state, give it 0 in a column `start`",
-                line=row.line,
-            )
-    return actions
+    cells.refuse(
+        ~cells.test("state", known.__contains__),
+        lambda row: (
+            f"`{shortened(states[row])}` has no action, and nothing leads to it; "
+            "remove the row or, if it is a state, give it 0 in a column `start`"
+        ),
+    )
 
 
-def _implied_states(rows: list[Row], declared: dict[str, None]) -> list[str]:
-    """The next states that have no row, unless one seems to be another spelling of one that has."""
+def _numbered_states(cells: Cells) -> tuple[list[str], Integers, Integers, list[str]]:
+    """The states, each row's state and next state, and the next states that have no row."""
+    states, targets = cells.columns["state"], cells.columns["next_state"]
+    declared = dict.fromkeys(states.table)
+    implied = dict.fromkeys(name for name in targets.table if name and name not in declared)
 
     def loosely(name: str) -> str:
         return name.casefold().removesuffix(".0")
 
-    spellings = {loosely(name): name for name in declared}
-    implied: dict[str, None] = {}
-    for row in rows:
-        if (name := row.next_state) and name not in declared:
-            if loosely(name) in spellings:
-                raise InputError(
-                    f"state {shortened(name)} has no row; did you mean "
-                    f"{spellings[loosely(name)]!r}? If not, give it a row of its own",
-                    line=row.line,
-                )
-            implied[name] = None
-    return list(implied)
+    if implied:
+        spellings = {loosely(name): name for name in declared}
+        cells.refuse(
+            cells.test("next_state", lambda name: name in implied and loosely(name) in spellings),
+            lambda row: (
+                f"state {shortened(targets[row])} has no row; did you mean "
+                f"{spellings[loosely(targets[row])]!r}? If not, give it a row of its own"
+            ),
+        )
+    names = [*declared, *implied]
+    number = ({name: place for place, name in enumerate(names)} | {"": END}).__getitem__
+    return names, states.array(number, np.int32), targets.array(number, np.int32), list(implied)
 
 
-def csv_text(model: Model) -> str:
-    """The table, which holds the whole model."""
-    entered = {target for targets in model.neighbours for target in targets}
-    lone = [s for s, offered in enumerate(model.actions) if not offered and s not in entered]
-    is_implied = model.start == certainly(0) and not lone
-    start = {} if is_implied else {**dict.fromkeys(lone, ZERO), **dict(model.start)}
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(list(COLUMNS)[: 6 if start else 5])
-    for state, name in enumerate(model.states):
-        for place, cells in enumerate(_outcome_cells(model, state)):
-            chance = _text(start[state]) if state in start and not place else ""
-            writer.writerow([name, *cells, *([chance] if start else [])])
-    return text.getvalue()
+def _numbers(cells: Cells) -> dict[str, Interned[fmpq]]:
+    tables = {column: cells.columns[column].table for column in _BLANKS}
+    reader = CellNumbers(tables, cells.header.delimiter)
+
+    def read(column: str, cell: str, copies: int) -> fmpq:
+        try:
+            value = reader.read(cell, column) if cell else _BLANKS[column]
+        except InputError as error:
+            row = cells.test(column, cell.__eq__).argmax()
+            raise InputError(error.cause, line=cells.line_of(int(row))) from None
+        pay_for_copies(value, copies - 1)
+        return value
+
+    numbers = {}
+    for column, table in tables.items():
+        codes = cells.columns[column].codes
+        copies = np.bincount(codes, minlength=len(table)).tolist()
+        numbers[column] = Interned(
+            [read(column, *pair) for pair in zip(table, copies, strict=True)], codes
+        )
+    return numbers
 
 
-def _outcome_cells(model: Model, state: int) -> Iterator[list[str]]:
-    if not model.actions[state]:
-        yield ["", "", "", ""]
-    for action in model.actions[state]:
-        if not action.successors:
-            yield [action.name, "", "1", _text(action.reward)]
-        for target, chance, payoff in action.outcomes():
-            yield [action.name, model.states[target], _text(chance), _text(payoff)]
+def _choices(cells: Cells, states: list[str], owners: Integers) -> tuple[Choices, Integers]:
+    """Each state's choices, in the order of their first rows; and the rows, choice by choice."""
+    rows = np.flatnonzero(cells.test("action", bool))
+    names = cells.columns["action"].merged()
+    keys = owners[rows].astype(np.int64) * len(names.table) + names.codes[rows]
+    _, first, choice = np.unique(keys, return_index=True, return_inverse=True)
+    first = rows[first]
+    order = np.lexsort((first, owners[first]))
+    choice, first = np.argsort(order)[choice], first[order]
+    choices = Choices(
+        states,
+        owners[first],
+        names.at(first),
+        firsts_of(np.bincount(choice)),
+        lambda number: cells.line_of(first[number]),
+    )
+    return choices, rows[np.argsort(choice, kind="stable")]
 
 
-def _text(value: Real) -> str:
-    assert isinstance(value, fmpq)
-    return number_text(value)
+def _with_start(model: Model, cells: Cells, values: Interned[fmpq], decimals: Decimals) -> Model:
+    states, texts = cells.columns["state"], cells.columns["start"]
+    first: dict[str, int] = {}
+    for row in np.flatnonzero(cells.test("start", bool)).tolist():
+        if texts[first.setdefault(states[row], row)] != texts[row]:
+            cause = f"state {states[row]} has two values of `start`"
+            raise InputError(cause, line=cells.line_of(row))
+    if not first:
+        return model
+    rows = np.array(list(first.values()))
+    with located(line=cells.line_of(rows[0])):
+        chances = decimals.printed_row(list(texts.at(rows)), list(values.at(rows)), "start")
+        return replace(model, start=start_of(model, dict(zip(first, chances, strict=True))))

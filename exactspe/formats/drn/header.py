@@ -5,6 +5,11 @@ from collections.abc import Iterator
 from exactspe.errors import InputError, did_you_mean, shortened
 from exactspe.model.mdp import listed
 
+NAME, START = "//exactspe name:", "//exactspe start:"
+"""Comments, which Storm skips, for what DRN has no place for. Each follows what it is about."""
+NO_ACTION = "__END__"
+"""The loop that stands for having no action, which DRN does not allow."""
+
 _SECTIONS = ("type", "value_type", "parameters", "reward_models", "nr_states", "nr_choices")
 
 Header = dict[str, tuple[int, str]]
@@ -14,8 +19,8 @@ Header = dict[str, tuple[int, str]]
 def read_header(lines: Iterator[tuple[int, str]]) -> Header:
     header: Header = {}
     section = None
-    for line, text in lines:
-        if text == "@model":
+    for line, spaced in lines:
+        if (text := spaced.strip()) == "@model":
             if "type" not in header:
                 raise InputError("`@type` must come before `@model`", line=line)
             return header
@@ -26,7 +31,7 @@ def read_header(lines: Iterator[tuple[int, str]]) -> Header:
                 raise InputError(f"`{shortened(text)}` {fault}", line=line)
             header[section] = line, value
         elif section is not None and not header[section][1]:
-            header[section] = header[section][0], text
+            header[section] = header[section][0], spaced if section == "reward_models" else text
         else:
             cause = f"`{shortened(text)}` does not belong in the header of a DRN file"
             raise InputError(cause, line=line)
@@ -46,13 +51,22 @@ def _check_kind(section: str, line: int, value: str) -> None:
         raise InputError(cause, line=line)
 
 
+def reward_names(text: str, count: int) -> list[str] | None:
+    """The names of so many reward models. Storm ends each with a space, and one may be empty.
+
+    >>> reward_names("time  cost ", 3), reward_names(" time ", 2), reward_names("time", 3)
+    (['time', '', 'cost'], ['', 'time'], None)
+    """
+    readings = text.split(), text.removesuffix(" ").split(" "), f"{text.rstrip()} ".split(" ")
+    return next((names for names in readings if len(names) == len(set(names)) == count), None)
+
+
 def reward_place(names: list[str], wanted: str | None) -> int:
+    shown = listed([name or '""' for name in names])
     if wanted is None and len(names) > 1:
-        raise InputError(
-            f"the file has the reward models {listed(names)}: name one with `reward_model`"
-        )
+        raise InputError(f"the file has the reward models {shown}: name one with `reward_model`")
     if wanted is not None and wanted not in names:
-        hint = did_you_mean(wanted, names) or f"; it names {listed(names) or 'none'}"
+        hint = did_you_mean(wanted, names) or f"; it names {shown or 'none'}"
         raise InputError(f"the file has no reward model {shortened(wanted)!r}{hint}")
     return 0 if wanted is None else names.index(wanted)
 

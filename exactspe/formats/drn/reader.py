@@ -1,26 +1,32 @@
 """Reading Storm's explicit format, DRN. A step pays its state's reward and its action's."""
 
+import io
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from flint import fmpq
 
 from exactspe.errors import InputError, located, shortened
-from exactspe.formats.csv.cells import MAX_ROWS
 from exactspe.formats.decimals import Decimals, is_large, pay_for_copies, read_number
-from exactspe.formats.drn.header import Header, check_count, read_header, reward_place
-from exactspe.formats.files import decoded
-from exactspe.formats.outcomes import Imported, ImportOptions, Outcome, OutcomeBuilder
+from exactspe.formats.drn.header import (
+    NAME,
+    NO_ACTION,
+    START,
+    check_count,
+    read_header,
+    reward_names,
+    reward_place,
+)
+from exactspe.formats.files import MAX_ROWS, decoded
+from exactspe.formats.outcomes import Imported, ImportOptions
+from exactspe.formats.tables.listing import ListedRow, from_rows
+from exactspe.formats.tables.tabulation import Outcome, start_of
+from exactspe.model.interning import Interned
 from exactspe.model.mdp import listed
-from exactspe.numbers.real import ONE, ZERO
-
-NAME, START = "//exactspe name:", "//exactspe start:"
-"""Comments, which Storm skips, for what DRN has no place for. Each follows what it is about."""
-NO_ACTION = "__END__"
-"""The loop that stands for having no action, which DRN does not allow."""
+from exactspe.numbers.real import ONE, ZERO, Real
 
 _UNNAMED = "__NOLABEL__"
 _ITEM = re.compile(r"(state|action)\s++([^\s\[]++)\s*+(?:\[([^\]]*+)\])?(.*)")
@@ -28,79 +34,84 @@ _TRANSITION = re.compile(r"([0-9]{1,18})\s*+:(.*)")
 _LOOKS_ROUNDED = re.compile(r"\.0*+[0-9]{6}")
 
 
-@dataclass
+@dataclass(slots=True)
 class _Action:
     line: int
     name: str
-    reward: fmpq
+    rewards: list[fmpq]
     targets: list[int] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     chances: list[fmpq] = field(default_factory=list)
 
 
-@dataclass
+@dataclass(slots=True)
 class _State:
     line: int
     name: str
-    reward: fmpq
+    rewards: list[fmpq]
     labels: list[str]
     start: fmpq | None = None
     actions: list[_Action] = field(default_factory=list)
 
 
 def read_drn(data: bytes, options: ImportOptions) -> Imported:
-    lines = _lines(decoded(data))
+    lines = _lines(data)
     header = read_header(lines)
-    body = _Body(header, options)
+    names_line, names = header.get("reward_models", (None, ""))
+    body = _Body(names, Decimals(options.tolerance, normalize=options.normalize))
     for line, text in lines:
         try:
-            body.read(line, text)
+            body.read(line, text.strip())
         except InputError as error:
             raise InputError(error.cause, line=line) from None
     states = body.states
     check_count(header, "nr_states", len(states))
     check_count(header, "nr_choices", sum(len(state.actions) for state in states))
-    builder = OutcomeBuilder(state.name for state in states)
+    with located(line=names_line):
+        place = reward_place(body.reward_names or names.split(), options.reward_model)
     renamed = [state.name for state in states if _rename_actions(state.actions)]
-    for number in range(len(states)):
-        _add_state(builder, states, number, body.decimals)
+    rewards = [Interned.of(_rewards(states, kind)) for kind in range(len(body.reward_names) or 1)]
+    rows = list(_rows(states, rewards[place if body.reward_names else 0], body.decimals))
+    model, _ = from_rows([state.name for state in states], rows)
     start = None if options.has_start else _start(states)
-    model = builder.build(start)
-    labels = sorted({label for state in states for label in state.labels} - {"init"})
+    model = replace(
+        model,
+        start=start_of(model, start),
+        labels=_labels(states),
+        reward_models=dict(zip(body.reward_names, rewards, strict=False)),
+    )
     rounded = shortened(body.rounded) if options.tolerance is None else ""
     notes = {
-        "the file has no rewards, so each is 0": not body.has_rewards,
+        "the file has no rewards, so each is 0": not body.reward_names,
         "no state is `init`, so the first is the start": not (start or options.has_start),
-        f"the labels of states are not imported: {listed(labels)}": labels,
         f"actions that share a name have their place added to it, at {listed(renamed)}": renamed,
-        f"{rounded} is taken as exact; if it was rounded, give a tolerance": rounded,
+        f"{rounded} is taken as exact; if it was rounded, give a tolerance": (
+            rounded and not any(rounded in note for note in body.decimals.notes)
+        ),
     }
     said = [note for note, applies in notes.items() if applies]
     return Imported(model, (*said, *body.decimals.notes))
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n", MAX_ROWS)
-    if len(lines) > MAX_ROWS and lines[-1]:
+def _lines(data: bytes) -> Iterator[tuple[int, str]]:
+    if max(map(data.count, b"\r\n")) > MAX_ROWS:
         raise InputError(f"the file passes the limit of {MAX_ROWS} lines")
-    for number, line in enumerate(map(str.strip, lines), 1):
+    for number, spaced in enumerate(io.StringIO(decoded(data), newline=None), 1):
+        line = spaced.strip()
         if line and (not line.startswith("//") or line.startswith((NAME, START))):
-            yield number, unicodedata.normalize("NFC", line)
+            yield number, unicodedata.normalize("NFC", spaced.removesuffix("\n"))
 
 
 class _Body:
-    """Reads the lines below `@model`."""
+    """Reads the lines below `@model`. There are no `reward_names` until it meets a reward."""
 
-    def __init__(self, header: Header, options: ImportOptions) -> None:
+    def __init__(self, names: str, decimals: Decimals) -> None:
         self.states: list[_State] = []
-        self.decimals = Decimals(options.tolerance)
-        self.has_rewards = False
+        self.decimals = decimals
+        self.reward_names: list[str] = []
         self.rounded = ""
+        self._names = names
         self._numbers: dict[str, fmpq] = {}
-        line, text = header.get("reward_models", (None, ""))
-        self._reward_count = len(text.split()) or 1
-        with located(line=line):
-            self._reward_place = reward_place(text.split(), options.reward_model)
 
     def read(self, line: int, text: str) -> None:
         state = self.states[-1] if self.states else None
@@ -116,7 +127,7 @@ class _Body:
         elif (match := _ITEM.fullmatch(text)) and match[1] == "state":
             self._read_state(line, *match.groups()[1:])
         elif state and match and not match[4]:
-            state.actions.append(_Action(line, match[2], self._reward(match[3])))
+            state.actions.append(_Action(line, match[2], self._rewards(match[3])))
         else:
             raise InputError(
                 f"cannot read `{shortened(text)}`: a line here is `state 0 [reward] labels`, "
@@ -130,20 +141,19 @@ class _Body:
         if odd := next((label for label in labels if label[0] in "![]{"), None):
             raise InputError(f"`{shortened(odd)}` has no meaning here, in a state of an MDP")
         labels = [label.strip('"') for label in labels]
-        self.states.append(_State(line, number, self._reward(rewards), labels))
+        self.states.append(_State(line, number, self._rewards(rewards), labels))
 
-    def _reward(self, rewards: str | None) -> fmpq:
+    def _rewards(self, rewards: str | None) -> list[fmpq]:
         if rewards is None:
-            return ZERO
-        self.has_rewards = True
-        texts = rewards.split(",")
-        if len(texts) != self._reward_count:
+            return []
+        texts = [text.strip() for text in rewards.split(",")]
+        self.reward_names = self.reward_names or reward_names(self._names, len(texts)) or []
+        if len(texts) != len(self.reward_names):
             raise InputError(
-                f"[{shortened(rewards)}] must hold one reward for each reward model, "
-                f"and `@reward_models` has {self._reward_count}"
+                f"[{shortened(rewards)}] must hold one reward for each reward model, and "
+                f"`@reward_models` has {len(self.reward_names or self._names.split()) or 1}"
             )
-        text = texts[self._reward_place].strip()
-        return self.decimals.one(text, self._number(text))
+        return [self.decimals.one(text, self._number(text)) for text in texts]
 
     def _number(self, text: str) -> fmpq:
         if text in self._numbers:
@@ -166,24 +176,44 @@ def _rename_actions(actions: list[_Action]) -> bool:
     return len(counts) < len(actions)
 
 
-def _add_state(
-    builder: OutcomeBuilder, states: list[_State], number: int, decimals: Decimals
-) -> None:
-    state = states[number]
-    if state.reward and not state.actions:
+def _offered(state: _State, number: int) -> list[_Action]:
+    if any(state.rewards) and not state.actions:
         raise InputError(f"state {number} has a reward and no action", line=state.line)
-    pay_for_copies(state.reward, len(state.actions))
-    for action in state.actions:
-        reward = state.reward + action.reward
-        is_idle = (action.targets, action.chances, reward) == ([number], [ONE], ZERO)
-        if action.name == NO_ACTION and is_idle and len(state.actions) == 1:
-            continue
-        with located(line=action.line):
-            if (last := max(action.targets, default=0)) >= len(states):
-                raise InputError(f"state {number}, action {action.name}: there is no state {last}")
-            pairs = zip(action.targets, decimals.row(action.texts, action.chances), strict=True)
-            outcomes = [Outcome(states[target].name, chance, reward) for target, chance in pairs]
-            builder.add_outcomes(state.name, action.name, outcomes)
+    if len(state.actions) == 1 and (only := state.actions[0]).name == NO_ACTION:
+        is_free = not any(state.rewards + only.rewards)
+        if is_free and (only.targets, only.chances) == ([number], [ONE]):
+            return []
+    return state.actions
+
+
+def _rewards(states: list[_State], kind: int) -> Iterator[Real]:
+    for number, state in enumerate(states):
+        own = state.rewards[kind] if state.rewards else ZERO
+        pay_for_copies(own, len(state.actions))
+        for action in _offered(state, number):
+            yield own + action.rewards[kind] if action.rewards else own
+
+
+def _rows(states: list[_State], rewards: Interned[Real], decimals: Decimals) -> Iterator[ListedRow]:
+    paid = iter(rewards)
+    for number, state in enumerate(states):
+        for action in _offered(state, number):
+            about, reward = f"state {state.name}, action {action.name}", next(paid)
+            with located(line=action.line):
+                if (last := max(action.targets, default=0)) >= len(states):
+                    raise InputError(f"{about}: there is no state {last}")
+                chances = decimals.printed_row(action.texts, action.chances, about)
+            pairs = zip(action.targets, chances, strict=True)
+            outcomes = [Outcome(target, chance, reward) for target, chance in pairs]
+            yield ListedRow(number, action.name, outcomes, action.line)
+
+
+def _labels(states: list[_State]) -> dict[str, frozenset[int]]:
+    labels: dict[str, set[int]] = {}
+    for number, state in enumerate(states):
+        for label in state.labels:
+            labels.setdefault(label, set()).add(number)
+    return {label: frozenset(members) for label, members in labels.items()}
 
 
 def _start(states: list[_State]) -> dict[str, fmpq] | None:

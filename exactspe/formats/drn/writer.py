@@ -1,11 +1,12 @@
 """Writing Storm's explicit format, DRN, with every number as a fraction."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
-from exactspe.formats.drn.reader import NAME, NO_ACTION, START
+from exactspe.errors import InputError
+from exactspe.formats.drn.header import NAME, NO_ACTION, START
 from exactspe.formats.outcomes import unused_name
-from exactspe.model.mdp import Action, Model, certainly
+from exactspe.model.mdp import Action, Model, certainly, listed
 from exactspe.numbers.real import ZERO
 
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_]*")
@@ -14,19 +15,29 @@ _PLAIN_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_]*")
 def drn_text(model: Model) -> str:
     added = (unused_name("end", model.states),) if _has_final_action(model) else ()
     whole = Model((*model.states, *added), (*model.actions, *[()] * len(added)), model.start)
+    if not model.is_rational:
+        raise InputError("DRN holds only rational numbers; convert to .case.yaml")
     header = [
         *("// Written by exactspe", "@type: MDP", "@value_type: rational", "@parameters", ""),
         *("@reward_models", "reward", "@nr_states", str(len(whole.states))),
         *("@nr_choices", str(sum(len(offered) or 1 for offered in whole.actions)), "@model"),
     ]
-    return "".join(f"{line}\n" for line in (*header, *_body(whole)))
+    return "".join(f"{line}\n" for line in (*header, *_body(whole, _labels(model))))
 
 
 def drn_losses(model: Model) -> list[str]:
     """How the file differs from the model, as Storm or this package will read it."""
     actions = [action for offered in model.actions for action in offered]
     is_named = model.states != tuple(map(str, range(len(model.states))))
+    initial = ("init", {state for state, _ in model.start})
+    lost = [
+        name
+        for name, members in model.labels.items()
+        if not _can_hold(name, members) and (name, set(members)) != initial
+    ]
     losses = {
+        f"DRN cannot hold the labels {listed(lost)}": lost,
+        "only the reward model in force is written": len(model.reward_models) > 1,
         "DRN numbers its states, so their names are in comments, which Storm skips": is_named,
         "DRN cannot hold some actions' names, so those are in comments, which Storm skips": any(
             not _PLAIN_NAME.fullmatch(action.name) for action in actions
@@ -49,10 +60,24 @@ def _has_final_action(model: Model) -> bool:
     return any(not action.successors for offered in model.actions for action in offered)
 
 
-def _body(model: Model) -> Iterator[str]:
+def _labels(model: Model) -> dict[str, Set[int]]:
+    """Those that DRN can hold, as it writes them."""
+    return {
+        name if _PLAIN_NAME.fullmatch(name) else f'"{name}"': members
+        for name, members in model.labels.items()
+        if _can_hold(name, members)
+    }
+
+
+def _can_hold(label: str, members: Set[int]) -> bool:
+    return bool(members) and label.isprintable() and label != "init" and not set(label) & set('"[]')
+
+
+def _body(model: Model, labels: dict[str, Set[int]]) -> Iterator[str]:
     start, last = dict(model.start), certainly(len(model.states) - 1)
     for state, (name, offered) in enumerate(zip(model.states, model.actions, strict=True)):
-        yield f"state {state} [0]{' init' * (state in start)}"
+        own = [label for label, members in labels.items() if state in members]
+        yield " ".join([f"state {state} [0]", *["init"] * (state in start), *own])
         if name != str(state):
             yield f"{NAME} {name}"
         if state in start and len(start) > 1:

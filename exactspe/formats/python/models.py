@@ -1,15 +1,17 @@
 """Models from Python's own objects: nested mappings, and networkx graphs."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from flint import fmpq
+import numpy as np
 
 from exactspe.errors import InputError, did_you_mean, located
-from exactspe.formats.outcomes import Imported, Outcome, OutcomeBuilder
+from exactspe.formats.outcomes import Imported
 from exactspe.formats.python.numbers import PythonNumbers
-from exactspe.model.mdp import listed
-from exactspe.numbers.real import ONE
+from exactspe.formats.tables.listing import ListedRow, from_rows
+from exactspe.formats.tables.tabulation import END, Outcome, start_of, state_number
+from exactspe.model.mdp import Model, listed
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -18,15 +20,17 @@ _EDGE_ATTRIBUTES = {"action", "probability", "reward"}
 
 
 class PythonBuilder:
-    """Builds a model whose states, actions and numbers are any of Python's."""
+    """Builds a model whose states, actions and numbers are any of Python's, state by state."""
 
     def __init__(self, states: Iterable[Hashable], numbers: PythonNumbers) -> None:
         given = list(states)
         if any(state is None for state in given):
             raise InputError("None cannot be a state: as a next state, it ends the process")
-        self._builder = OutcomeBuilder(map(str, given))
-        self._states = {str(state): state for state in given}
+        self._names = list(map(str, given))
+        self._states = dict(zip(self._names, given, strict=True))
+        self._index = {name: number for number, name in enumerate(self._names)}
         self._actions: dict[str, Hashable] = {}
+        self._rows: list[ListedRow] = []
         self._numbers = numbers
 
     def add(
@@ -37,28 +41,35 @@ class PythonBuilder:
         chances = self._numbers.chances([chance for _, chance, _ in outcomes], about)
         with located(about=about):
             exact = [
-                Outcome(None if target is None else str(target), chance, self._numbers.exact(paid))
+                Outcome(self._target(target), chance, self._numbers.exact(paid))
                 for (target, _, paid), chance in zip(outcomes, chances, strict=True)
             ]
-        self._builder.add_outcomes(str(state), str(action), exact)
+        self._rows.append(ListedRow(self._index[str(state)], str(action), exact))
         self._actions[str(action)] = action
 
     def build(self, start: Any, notes: Iterable[str] = ()) -> Imported:
-        model = self._builder.build(None if start is None else self._start(start))
-        said = (*notes, *self._builder.notes, *self._numbers.notes)
-        return Imported(model, said, self._states, self._actions)
+        model, merged = from_rows(self._names, self._rows)
+        model = with_start(model, start, self._numbers)
+        return Imported(model, (*notes, *merged, *self._numbers.notes), self._states, self._actions)
 
-    def _start(self, start: Any) -> dict[str, fmpq]:
-        """One state, a mapping to probabilities, or a list or array with one for each state."""
-        if isinstance(start, list) or getattr(start, "ndim", 0) == 1:
-            if len(start) != len(self._states):
-                cause = f"start lists {len(start)} probabilities for {len(self._states)} states"
-                raise InputError(cause)
-            start = dict(zip(self._states, start, strict=True))
-        if not isinstance(start, Mapping):
-            return {str(start): ONE}
-        chances = self._numbers.chances(list(start.values()), "start")
-        return dict(zip(map(str, start), chances, strict=True))
+    def _target(self, state: object) -> int:
+        return END if state is None else state_number(str(state), self._index)
+
+
+def with_start(model: Model, start: Any, numbers: PythonNumbers) -> Model:
+    """One state, a mapping to probabilities, or a list or array with one for each state."""
+    if start is None:
+        return model
+    if isinstance(start, np.ndarray) and start.ndim == 2 and 1 in start.shape:
+        start = np.asarray(start).ravel()
+    if isinstance(start, list) or getattr(start, "ndim", 0) == 1:
+        if len(start) != len(model.states):
+            cause = f"start lists {len(start)} probabilities for {len(model.states)} states"
+            raise InputError(cause)
+        start = {state: p for state, p in zip(model.states, start, strict=True) if p != 0}
+    given = start if isinstance(start, Mapping) else {start: 1}
+    chances = numbers.chances(list(given.values()), "start")
+    return replace(model, start=start_of(model, dict(zip(map(str, given), chances, strict=True))))
 
 
 def from_mapping(states: Mapping[Any, Any], start: object, numbers: PythonNumbers) -> Imported:
