@@ -52,6 +52,11 @@ class Transitions(Remembering):
         return self.state_count + self.choice_count + len(self.successors)
 
     @cached_property
+    def is_chain(self) -> bool:
+        """Whether no state has two choices."""
+        return bool(np.diff(self.first_choice).max() <= 1)
+
+    @cached_property
     def state_of_choice(self) -> Integers:
         return owners(self.first_choice)
 
@@ -227,6 +232,10 @@ class StateSet(Set[int]):
     def _count(self) -> int:
         return int(np.count_nonzero(self.mask))
 
+    @cached_property
+    def packed(self) -> bytes:
+        return np.packbits(self.mask).tobytes()
+
     def __len__(self) -> int:
         return self._count
 
@@ -241,8 +250,9 @@ class StateSet(Set[int]):
 
 
 def mask_of(states: Set[int], count: int) -> Mask:
-    if isinstance(states, StateSet):
-        return states.mask
     mask = np.zeros(count, bool)
-    mask[list(states)] = True
+    if isinstance(states, StateSet):
+        mask[: len(states.mask)] = states.mask
+    else:
+        mask[list(states)] = True
     return mask

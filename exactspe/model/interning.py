@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 U = TypeVar("U")
+V = TypeVar("V")
 Integers: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -67,7 +68,7 @@ class Interned(Generic[T]):
         distinct = Interned.of(self.table)
         return Interned(distinct.table, distinct.codes[self.codes])
 
-    def joined(self, other: Interned[T], function: Callable[[T, T], U]) -> Interned[U]:
+    def joined(self, other: Interned[U], function: Callable[[T, U], V]) -> Interned[V]:
         """The function of the two columns' entries, which is called once for each pair of codes."""
         width = len(other.table)
         pairs, codes = numbered(self.codes.astype(np.int64) * width + other.codes)

@@ -5,7 +5,7 @@ Neither imports the other, and a checker never asks which it has.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeVar
 
@@ -19,6 +19,9 @@ from exactspe.numbers.real import Real
 T = TypeVar("T")
 
 EngineName: TypeAlias = Literal["flint", "sympy"]
+
+Chooser: TypeAlias = Policy | Literal["least", "greatest"]
+"""One policy, or whichever plan makes a quantity least or greatest."""
 
 
 class Oscillates(Undecided):
@@ -47,6 +50,14 @@ class Optimal:
 
     policy: Policy
     actions: Allowed
+
+
+@dataclass(frozen=True)
+class Attained:
+    """A value, and on demand a behaviour that attains it. None attains a reward of `-inf`."""
+
+    value: Real
+    behaviour: Callable[[], Behaviour]
 
 
 class BestPlans(ABC):
@@ -109,6 +120,23 @@ class Engine(ABC):
     @abstractmethod
     def hitting_time(self, state: int, target: int, policy: Policy | None) -> Real:
         """The expected steps to the target under the policy; with None, the least."""
+
+    # A target, under one policy or over all plans.
+
+    @abstractmethod
+    def reach(
+        self,
+        chooser: Chooser,
+        start: Distribution,
+        target: Set[int],
+        avoid: Set[int],
+        within: int | None,
+    ) -> Attained:
+        """The chance of meeting the target within so many steps, before any state of `avoid`."""
+
+    @abstractmethod
+    def reward_until(self, chooser: Chooser, start: Distribution, target: Set[int]) -> Attained:
+        """The reward before the target is first met, or `inf` if it may be missed."""
 
     # All pure policies, under the discount.
 

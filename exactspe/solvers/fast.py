@@ -1,6 +1,6 @@
 """The fast engine: each question goes to the solver that is made for it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from exactspe.budget import spend
@@ -11,7 +11,7 @@ from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.crossings import is_unit_root, unit_roots
 from exactspe.numbers.real import ZERO, Infinity, Real
 from exactspe.solvers.bounds.short_sums import contenders
-from exactspe.solvers.engine import Best, BestPlans, Engine, Optimal
+from exactspe.solvers.engine import Attained, Best, BestPlans, Chooser, Engine, Optimal
 from exactspe.solvers.equilibria.search import equilibrium_products
 from exactspe.solvers.evaluation.chain import chain_of, expectation
 from exactspe.solvers.evaluation.generating import advantages
@@ -61,6 +61,23 @@ class FastEngine(Engine):
         chain = chain_of(self.model, policy)
         times = chain.remember(("hitting times", target), lambda: hitting_times(chain, target))
         return times[state]
+
+    def reach(
+        self,
+        chooser: Chooser,
+        start: Distribution,
+        target: Set[int],
+        avoid: Set[int],
+        within: int | None,
+    ) -> Attained:
+        from exactspe.solvers.reachability import answers  # Loads numpy.
+
+        return answers.reach(self.model, chooser, start, target, avoid, within)
+
+    def reward_until(self, chooser: Chooser, start: Distribution, target: Set[int]) -> Attained:
+        from exactspe.solvers.reachability import answers  # Loads numpy.
+
+        return answers.reward_until(self.model, chooser, start, target)
 
     def best(self, start: Distribution, *, ties: bool = False) -> Best:
         return best_stationary(self.model, self.discount, start, ties=ties)

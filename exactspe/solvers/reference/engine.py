@@ -1,6 +1,6 @@
 """Each definition as it reads, tried on every pure policy."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import reduce
 from itertools import islice, product
 from math import prod
@@ -13,10 +13,21 @@ from exactspe.model.discount import UNDISCOUNTED, exponential
 from exactspe.model.mdp import Allowed, Distribution, certainly
 from exactspe.model.policy import NO_ACTION, Behaviour, Policy
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers.real import INF, ONE, ZERO, Real, best_indices, greatest, least, total
+from exactspe.numbers.real import (
+    INF,
+    NEG_INF,
+    ONE,
+    ZERO,
+    Infinity,
+    Real,
+    best_indices,
+    greatest,
+    least,
+    total,
+)
 from exactspe.numbers.symbolic import from_sympy
-from exactspe.solvers.engine import Best, BestPlans, Engine, Optimal
-from exactspe.solvers.reference import chains, functions
+from exactspe.solvers.engine import Attained, Best, BestPlans, Chooser, Engine, Optimal
+from exactspe.solvers.reference import chains, functions, targets
 from exactspe.solvers.reference.functions import Z, exact, polynomials, reduced, unit_roots
 from exactspe.solvers.reference.plans import InducedPlans, losing_delay
 from exactspe.solvers.reference.values import Summation
@@ -55,6 +66,30 @@ class ReferenceEngine(Engine):
                 return INF
         waiting = chains.solved(chain, [ZERO if each == target else ONE for each in chain])
         return functions.value_at(waiting[state], ONE)
+
+    def reach(
+        self,
+        chooser: Chooser,
+        start: Distribution,
+        target: Set[int],
+        avoid: Set[int],
+        within: int | None,
+    ) -> Attained:
+        if within is not None:
+            return targets.reach_within(self.model, chooser, start, target, avoid, within)
+        return self._extreme(chooser, lambda p: targets.reach(self.model, p, start, target, avoid))
+
+    def reward_until(self, chooser: Chooser, start: Distribution, target: Set[int]) -> Attained:
+        found = self._extreme(chooser, lambda p: targets.reward(self.model, p, start, target))
+        if chooser == "least" and not isinstance(found.value, Infinity):
+            looping = targets.losing_for_ever(self.model, self._policies(), start, target)
+            return found if looping is None else Attained(NEG_INF, lambda: looping)
+        return found
+
+    def _extreme(self, chooser: Chooser, value: Callable[[Policy], Real]) -> Attained:
+        policies = [chooser] if isinstance(chooser, Policy) else self._policies()
+        best = (min if chooser == "least" else max)(policies, key=value)
+        return Attained(value(best), lambda: best)
 
     def best(self, start: Distribution, *, ties: bool = False) -> Best:
         values = {policy: self.value(policy, start) for policy in self._policies()}

@@ -1,0 +1,81 @@
+"""The exact expected value after every choice, with one sum for all the choices that look alike."""
+
+from collections.abc import Iterable, Sequence
+from operator import gt, mul
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+from scipy.sparse import csr_array
+
+from exactspe.budget import spend
+from exactspe.model.arrays import Transitions
+from exactspe.model.interning import Integers, Interned, numbered
+from exactspe.numbers.real import ZERO, Real
+from exactspe.solvers.linear.scaled import reduction_cost
+from exactspe.solvers.reachability.graph import spans, spend_in_bulk
+
+_TASK = "comparing actions"
+_SAMPLES = 16
+
+
+def expectations(moves: Transitions, values: Interned[Real]) -> Interned[Real]:
+    """For each choice, the expected value of the next state."""
+    spend(500 + moves.size // 8, _TASK)
+    cost = operation_cost(values.table)
+    terms = moves.chances.joined(values.at(moves.successors), mul)
+    parts = np.ones(len(terms), np.int32), terms.codes, moves.first_transition
+    counts = csr_array(parts, shape=(moves.choice_count, max(1, len(terms.table))), copy=True)
+    counts.sum_duplicates()
+    examples, codes = _alike(counts)
+    entries, firsts = spans(counts.indptr, examples)
+    spend((len(terms.table) + len(entries)) * cost, _TASK)
+    summands = _objects(terms.table)[counts.indices[entries]]
+    repeats = counts.data[entries]
+    summands[repeats > 1] *= repeats[repeats > 1].astype(object)
+    sums, has_terms = np.full(len(examples), ZERO, object), np.diff(firsts) > 0
+    sums[has_terms] = np.add.reduceat(summands, firsts[:-1][has_terms])
+    return Interned(sums.tolist(), codes)
+
+
+def best_choices(moves: Transitions, q: Interned[Real], policy: Integers) -> Integers:
+    """The policy, changed to a choice with the greatest `q` wherever its own has less."""
+    q, policy, cost = q.merged(), policy.copy(), operation_cost(q.table)
+    offered = np.diff(moves.first_choice)
+    states, place = np.flatnonzero(offered > 1), 0
+    while len(states):
+        spend_in_bulk(2 * len(states), _TASK)
+        rivals = moves.first_choice[states] + place
+        differing = q.codes[rivals] != q.codes[policy[states]]
+        rivals, owners = rivals[differing], states[differing]
+        is_greater = q.at(rivals).joined(q.at(policy[owners]), gt)
+        spend(len(is_greater.table) * cost, _TASK)
+        better = is_greater.array(bool, bool)
+        policy[owners[better]] = rivals[better]
+        place += 1
+        states = states[offered[states] > place]
+    return policy
+
+
+def operation_cost(numbers: Sequence[Real]) -> int:
+    """The steps of one sum or product of such numbers."""
+    sample = [*numbers[:: 1 + len(numbers) // _SAMPLES], *numbers[-1:]]
+    return reduction_cost(max([n.height_bits() for n in sample if isinstance(n, fmpq)], default=0))
+
+
+def _objects(numbers: Iterable[Real]) -> Any:
+    return np.fromiter(numbers, object)
+
+
+def _alike(rows: Any) -> tuple[Integers, Integers]:
+    """One example of each distinct row of a sparse matrix, and the example of every row.
+
+    Rows are grouped by a hash. One that then differs from its group's example stands alone.
+    """
+    weights = np.random.default_rng(0).integers(0, 2**62, rows.shape[1])
+    distinct, codes = numbered((rows @ weights) & (2**62 - 1))
+    examples = np.empty(len(distinct), np.int64)
+    examples[codes] = np.arange(len(codes))
+    differing = np.flatnonzero(np.diff((rows != rows[examples[codes]]).indptr))
+    codes[differing] = len(examples) + np.arange(len(differing))
+    return np.append(examples, differing), codes

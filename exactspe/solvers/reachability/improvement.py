@@ -1,0 +1,117 @@
+"""The exact solution of a shortest path problem.
+
+A proper policy with values V is optimal if its own choices have advantage r + P V - V = 0, and no
+choice has a positive one. That check alone decides. The policy, and which states share a value, are
+first guessed in doubles. Where the check fails, the exact advantages are the rewards of a problem
+with the same optimal policies, whose values are the errors of V: so each further guess sees what
+the last one rounded away. Exact policy iteration takes over if guessing fails, and for numbers that
+are not rational.
+"""
+
+from contextlib import suppress
+from itertools import pairwise
+from operator import sub
+from typing import NamedTuple
+
+import numpy as np
+
+from exactspe.budget import spend
+from exactspe.model.interning import Integers, Interned, Mask, numbered
+from exactspe.numbers.real import ZERO, Real, is_zero
+from exactspe.solvers.evaluation.chain import Chain
+from exactspe.solvers.guesses.shortest_paths import PathGuesser, clusters
+from exactspe.solvers.linear.systems import solve
+from exactspe.solvers.reachability.backups import best_choices, expectations
+from exactspe.solvers.reachability.graph import spans
+from exactspe.solvers.reachability.problem import PathProblem
+
+FEWEST_STATES_TO_GUESS = 50
+_MOST_GUESSES = 8
+
+
+class Optimum(NamedTuple):
+    policy: Integers
+    values: Interned[Real]
+
+
+class Unbounded(NamedTuple):
+    """From the `trapped` states, the policy never leaves, and gains on average."""
+
+    policy: Integers
+    trapped: Mask
+
+
+def optimum(problem: PathProblem, policy: Integers) -> Optimum | Unbounded:
+    """Start from a proper policy."""
+    if problem.exit >= FEWEST_STATES_TO_GUESS and problem.is_rational:
+        policy, values = _by_guessing(problem, policy)
+        if values is not None:
+            return Optimum(policy, values)
+    return _by_iteration(problem, policy)
+
+
+def _by_guessing(problem: PathProblem, policy: Integers) -> tuple[Integers, Interned[Real] | None]:
+    guesser, rewards = PathGuesser(problem), problem.rewards
+    classes: Integers = np.zeros(problem.exit, np.int64)
+    with suppress(ArithmeticError):
+        for _ in range(_MOST_GUESSES):
+            policy, errors = guesser.improved(policy, rewards)
+            groups = clusters(errors)
+            _, classes = numbered(classes.astype(np.int64) * (groups.max() + 1) + groups)
+            values = _values(problem, policy, classes)
+            q, own = _action_values(problem, values), values.at(problem.moves.state_of_choice)
+            signs = q.joined(own, _order).array(int, np.int8)
+            if signs.max() <= 0 and not signs[policy].any():
+                return policy, values
+            rewards = q.joined(own, sub)
+            classes = values.merged().codes[:-1]
+    return policy, None
+
+
+def _by_iteration(problem: PathProblem, policy: Integers) -> Optimum | Unbounded:
+    """Only a strictly better choice is taken, so a policy that is not proper gains for ever."""
+    while True:
+        values = _values(problem, policy, np.arange(problem.exit)).merged()
+        improved = best_choices(problem.moves, _action_values(problem, values), policy)
+        if np.array_equal(policy, improved):
+            return Optimum(policy, values)
+        policy = improved
+        if (trapped := problem.trapped(policy)).any():
+            return Unbounded(policy, trapped)
+
+
+def _action_values(problem: PathProblem, values: Interned[Real]) -> Interned[Real]:
+    return expectations(problem.moves, values).joined(
+        problem.rewards, lambda later, now: later if is_zero(now) else later + now
+    )
+
+
+def _order(left: Real, right: Real) -> int:
+    return 0 if left == right else 1 if left > right else -1
+
+
+def _values(problem: PathProblem, policy: Integers, classes: Integers) -> Interned[Real]:
+    """The values of a proper policy, if the states of each class do share one.
+
+    Each class has the equation of its state that is nearest the exit, so that all lead there.
+    """
+    moves, order = problem.moves, problem.arriving(policy)
+    assert len(order) == problem.exit
+    count = int(classes.max()) + 1
+    nearest = np.full(count, problem.exit)
+    np.minimum.at(nearest, classes[order], np.arange(problem.exit))
+    choices, codes = policy[order[nearest]], np.append(classes, count)
+    transitions, firsts = spans(moves.first_transition, choices)
+    spend(count + len(transitions), "setting up equations")
+    targets = codes[moves.successors[transitions]].tolist()
+    entries = list(zip(targets, moves.chances.at(transitions), strict=True))
+    rows = [_summed(entries[first:end]) for first, end in pairwise(firsts.tolist())]
+    rewards = [*problem.rewards.at(choices), ZERO]
+    return Interned(solve(Chain([*rows, ()], rewards), rewards), codes)
+
+
+def _summed(entries: list[tuple[int, Real]]) -> tuple[tuple[int, Real], ...]:
+    chances: dict[int, Real] = {}
+    for target, chance in entries:
+        chances[target] = chances[target] + chance if target in chances else chance
+    return tuple(chances.items())

@@ -1,0 +1,138 @@
+"""The least and greatest chance of meeting a target, and reward until then, at every state.
+
+A process that ends outside the target has missed it. A plan that may miss the target has the
+reward `inf`, so the least reward is over the plans that surely meet it. That is `-inf` where they
+can go round a loop that loses on average as often as they like, and then no plan attains it.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from operator import neg
+
+import numpy as np
+
+from exactspe.model.arrays import Transitions
+from exactspe.model.interning import Integers, Interned, Mask
+from exactspe.model.memory import Remembering
+from exactspe.model.policy import NO_ACTION, Policy
+from exactspe.numbers.real import INF, NEG_INF, ONE, ZERO, Real
+from exactspe.solvers.reachability import graph
+from exactspe.solvers.reachability.graph import NO_CHOICE, Region
+from exactspe.solvers.reachability.improvement import Optimum, optimum
+from exactspe.solvers.reachability.problem import path_problem
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The value of each state, and the choices of a policy that attains them all.
+
+    From a state worth `-inf`, the policy may come to a loop that loses on average.
+    """
+
+    moves: Transitions
+    values: Interned[Real]
+    choices: Integers
+
+    @property
+    def policy(self) -> Policy:
+        return policy_of(self.moves, self.choices)
+
+
+def policy_of(moves: Transitions, choices: Integers) -> Policy:
+    """The first action stands in where any will do."""
+    actions = np.where(choices == NO_CHOICE, 0, choices - moves.first_choice[:-1])
+    return Policy(np.where(np.diff(moves.first_choice) > 0, actions, NO_ACTION).tolist())
+
+
+class Goal(Remembering):
+    """A target, to be met before any state of `avoid` that is not in it."""
+
+    def __init__(self, moves: Transitions, target: Mask, avoid: Mask) -> None:
+        self.moves = moves
+        self.target = target
+        self.allowed = ~(target | avoid)[moves.state_of_choice]
+        self._memory = {}
+
+    @cached_property
+    def possible(self) -> Region:
+        return graph.can_meet(self.moves, self.allowed, self.target)
+
+    @cached_property
+    def ensurable(self) -> Region:
+        return graph.can_ensure(self.moves, self.allowed, self.target, self.possible)
+
+    @cached_property
+    def avoidable(self) -> Region:
+        return graph.can_avoid(self.moves, self.allowed, self.target)
+
+    @cached_property
+    def missable(self) -> Region:
+        missable = graph.can_meet(self.moves, self.allowed, self.avoidable.states)
+        return Region(missable.states, np.maximum(missable.policy, self.avoidable.policy))
+
+
+def best_chance(goal: Goal, *, greatest: bool) -> Solution:
+    if greatest:
+        lost, won = ~goal.possible.states, goal.ensurable.states
+        choices = np.where(won, goal.ensurable.policy, goal.possible.policy)
+    else:
+        lost, won = goal.avoidable.states, ~goal.missable.states
+        choices = goal.missable.policy
+    settled = Solution(goal.moves, Interned([ZERO, ONE], won.astype(np.int32)), choices)
+    nothing: Interned[Real] = Interned.constant(ZERO, goal.moves.choice_count)
+    found = _completed(settled, nothing, ~(lost | won), goal.allowed, won, greatest)
+    assert isinstance(found, Solution)
+    return found
+
+
+def best_reward(goal: Goal, rewards: Interned[Real], *, greatest: bool) -> Solution:
+    moves, nowhere = goal.moves, np.zeros_like(goal.target)
+    if greatest:
+        finite = ~goal.missable.states
+        choices = np.where(finite, goal.possible.policy, goal.missable.policy)
+    else:
+        finite, choices = goal.ensurable
+    allowed = goal.allowed & graph.staying(moves, finite)
+    codes = (~finite).astype(np.int32)
+    while True:
+        settled = Solution(moves, Interned([ZERO, INF, NEG_INF], codes), choices)
+        found = _completed(
+            settled, rewards, (codes == 0) & ~goal.target, allowed, nowhere, greatest
+        )
+        if isinstance(found, Solution):
+            return found
+        endless = graph.can_meet(moves, allowed & (codes == 0)[moves.state_of_choice], found.states)
+        choices = np.where(endless.states, np.maximum(endless.policy, found.policy), choices)
+        codes = np.where(endless.states, 2, codes)
+
+
+def _completed(
+    settled: Solution,
+    rewards: Interned[Real],
+    states: Mask,
+    allowed: Mask,
+    won: Mask,
+    greatest: bool,
+) -> Solution | Region:
+    """The solution with the open `states` filled in, or some of them that hold an endless loop.
+
+    The choices so far must surely leave those states.
+    """
+    if not states.any():
+        return settled
+    moves = settled.moves
+    if not greatest:
+        rewards = rewards.mapped(neg)
+    problem = path_problem(moves, rewards, states, allowed, won, ONE if greatest else -ONE)
+    start = np.searchsorted(problem.origins, settled.choices[states])
+    found = optimum(problem, np.append(start, len(problem.origins)))
+    choices = settled.choices.copy()
+    choices[states] = problem.origins[found.policy[:-1]]
+    if not isinstance(found, Optimum):
+        trapped = states.copy()
+        trapped[states] = found.trapped[:-1]
+        return Region(trapped, np.where(trapped, choices, NO_CHOICE))
+    values = found.values if greatest else found.values.mapped(neg)
+    codes = settled.values.codes.copy()
+    codes[states] = values.codes[:-2] + len(settled.values.table)
+    return Solution(moves, Interned([*settled.values.table, *values.table], codes), choices)
