@@ -7,6 +7,7 @@ from pathlib import Path
 from exactspe.budget import DEFAULT_MAX_WORK, Progress
 from exactspe.claims.case import Claim, Family, Verdict
 from exactspe.claims.judging import judge, validate_case
+from exactspe.claims.notes import wording_notes
 from exactspe.claims.results import CaseResult, ClaimResult
 from exactspe.claims.world import World
 from exactspe.errors import InputError, located
@@ -55,20 +56,22 @@ def open_case(path: Path, engine: EngineName = "flint") -> World:
     if path.is_dir():
         raise InputError(f"this folder holds no *{SUFFIX} file", file=str(path))
     world = World(read_case(path), engine)
-    validate_case(world)
     if (family := world.case.family) is not None:
         with located(file=world.case.file, line=family.line):
             check_family(family)
         for claim in world.case.claims:
             _conjecture(claim, world, family, Options()).check_names()
+    validate_case(world)
     return world
 
 
 def check_claim(claim: Claim, world: World, options: Options) -> ClaimResult:
     if world.case.family is None:
-        return judge(claim, world, options.max_work, options.progress)
-    conjecture = _conjecture(claim, world, world.case.family, options)
-    return search(conjecture, options.jobs, options.scheduler, options.progress)
+        result = judge(claim, world, options.max_work, options.progress)
+    else:
+        conjecture = _conjecture(claim, world, world.case.family, options)
+        result = search(conjecture, options.jobs, options.scheduler, options.progress)
+    return replace(result, notes=[*result.notes, *wording_notes(claim, world)])
 
 
 def _conjecture(claim: Claim, world: World, family: Family, options: Options) -> Conjecture:

@@ -6,7 +6,12 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
+from exactspe.claims.case import Case
+from exactspe.claims.evaluator import Evaluator
+from exactspe.claims.world import World
 from exactspe.cli import main
+from exactspe.language.resolution import term_of
+from exactspe.language.syntax import parse
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "cases"
@@ -19,6 +24,11 @@ def run(*arguments):
 
 def run_json(*arguments):
     return json.loads(run(*arguments, "--json").stdout)
+
+
+def number_of(text):
+    world = World(Case())
+    return Evaluator(world).number(term_of(parse(text), world.strict_names))
 
 
 def write_case(folder, text, name="example.case.yaml"):

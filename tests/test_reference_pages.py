@@ -2,12 +2,17 @@ import click
 import pytest
 
 from exactspe.cli import main
+from scripts.api_stub import stub
 from scripts.function_reference import reference
 from tests.helpers import ROOT
 
 
 def test_the_function_reference_is_not_stale():
     assert (ROOT / "docs" / "functions.md").read_text(encoding="utf-8") == reference()
+
+
+def test_the_types_of_the_methods_are_not_stale():
+    assert (ROOT / "exactspe" / "api" / "checks.pyi").read_text(encoding="utf-8") == stub()
 
 
 @pytest.mark.parametrize("name", main.list_commands(None))

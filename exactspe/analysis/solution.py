@@ -18,9 +18,9 @@ from exactspe.checkers.equilibrium import spe
 from exactspe.checkers.findings import Finding, Witness
 from exactspe.checkers.plans import time_consistent
 from exactspe.checkers.precommitment import bpo
-from exactspe.claims.discounts import is_unknown_phi
 from exactspe.claims.world import World
 from exactspe.errors import InputError, Undecided, located
+from exactspe.language.terms import EveryPhi
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import closed_form
@@ -94,7 +94,7 @@ def solve(world: World, max_work: float, progress: Progress | None = None) -> So
 
     source = world.discount_source
     with located(file=world.case.file, line=source.line if source else None):
-        if source is None or is_unknown_phi(source.tree):
+        if (written := world.written_discount) is None or isinstance(written.term, EveryPhi):
             raise InputError("solve needs one discount: give it as `discount:` or with --discount")
         context, discount = world.context, world.discount
     start = context.model.start

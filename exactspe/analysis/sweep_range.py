@@ -1,13 +1,16 @@
 """Which parameter of the discount a sweep varies, and over what."""
 
-import ast
 from dataclasses import dataclass, replace
 
-from exactspe.claims.discounts import NAMED_DISCOUNTS, is_unknown_phi
 from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.world import World
 from exactspe.errors import InputError
+from exactspe.language import terms
+from exactspe.language.discounts import DISCOUNTS
+from exactspe.language.kinds import NUMBER
+from exactspe.language.resolution import term_of
 from exactspe.language.syntax import Expression, parse
+from exactspe.language.writing import text_of
 from exactspe.numbers.cells import Interval
 from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real
 
@@ -51,35 +54,28 @@ def sweep_range(world: World, over: str | None, lower: str | None, upper: str | 
 
 
 def _end(world: World, text: str) -> Real:
-    tree = parse(text).tree
-    world.vocabulary.check(tree, frozenset(), world.model.names)
-    return Evaluator(world).number(tree)
+    return Evaluator(world).number(term_of(parse(text), world.strict_names, NUMBER))
 
 
 def _parameter(world: World, over: str | None) -> SweepRange:
-    source = world.discount_source
-    node = None if source is None or is_unknown_phi(source.tree) else source.tree
+    source, written = world.discount_source, world.written_discount
+    term = written and written.term
     slots: dict[str, str] = {}
-    if isinstance(node, ast.Call) and (kind := ast.unparse(node.func)) in NAMED_DISCOUNTS:
-        slots = dict(
-            zip(
-                NAMED_DISCOUNTS[kind][1].split(", "),
-                (ast.unparse(part).replace(" / ", "/") for part in node.args),
-                strict=True,
-            )
-        )
-    if source is not None and node is not None:
-        free = world.vocabulary.free_in_discount(node, frozenset())
-        named = free or sorted(source.names & set(world.case.parameters))
+    if isinstance(term, terms.NamedDiscount) and (kind := term.name) in DISCOUNTS:
+        pairs = zip(DISCOUNTS[kind].places, term.arguments, strict=True)
+        slots = {place.name: text_of(argument) for place, argument in pairs}
+    if source is not None and term is not None:
+        used = terms.parameters_in(term)
+        named = [name for name in used if not world.has_parameter(name)] or used
         if over is None and len(named) == 1:
             over = named[0]
-        if over in {*free, *source.names & set(world.case.parameters)}:
+        if over in used:
             assert over is not None
             domain = next(
                 (_DOMAINS[slot] for slot, text in slots.items() if text == over), _POSITIVE
             )
             return SweepRange(over, source, domain)
-        if over is None and not slots and "t" in source.names:
+        if over is None and isinstance(term, terms.DelayFormula):
             raise InputError(f"say which parameter of {source.text} to vary, with --over")
     slot = next(iter(slots), "gamma") if over is None else _ALIASES.get(over, over)
     name = slot

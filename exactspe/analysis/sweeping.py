@@ -49,7 +49,7 @@ class Sweep:
     pieces: Sequence[Piece[PolicySet]]
 
     def world_at(self, value: Real) -> World:
-        return self.world.bind(self.range.parameter, value, self.range.discount)
+        return self.world.under(self.range.discount).bind(self.range.parameter, value)
 
     @property
     def breakpoints(self) -> list[Breakpoint]:
@@ -96,7 +96,7 @@ def sweep(
     """`width` is the size, relative to its place, at which an undecided stretch is left."""
 
     def world_at(value: Real) -> World:
-        return world.bind(over.parameter, value, over.discount)
+        return world.under(over.discount).bind(over.parameter, value)
 
     def compute(value: Real) -> PolicySet:
         context = world_at(value).context

@@ -1,16 +1,16 @@
 """Between Python's values and the claim language's, for one model."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
 import sympy
 from flint import fmpq
 
-from exactspe.api.answers import Policies, Result, result_of
+from exactspe.api.answers import Policies, result_of
 from exactspe.budget import limited
 from exactspe.checkers.findings import Finding
-from exactspe.checkers.registry import CLAIM_FUNCTIONS, Kind
+from exactspe.checkers.registry import ClaimFunction
 from exactspe.claims import calls
 from exactspe.claims.case import Verdict
 from exactspe.claims.kinds import Mixture, Value, ValueSet
@@ -18,13 +18,13 @@ from exactspe.claims.world import World
 from exactspe.errors import InputError, Undecided
 from exactspe.formats.python.formulas import formula_text
 from exactspe.formats.python.numbers import PythonNumbers
+from exactspe.language.kinds import TRUTH, Takes
 from exactspe.language.syntax import Expression, parse
+from exactspe.model.discount import Discount
 from exactspe.model.policy import Plan, Policy, policy_by_name
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import INF, Number, Real
 from exactspe.numbers.symbolic import from_sympy, to_sympy
-
-_ACTION_SETS = ("actions", "best_actions")
 
 
 @dataclass(frozen=True)
@@ -36,24 +36,25 @@ class Bridge:
     states: Mapping[str, Hashable]
     actions: Mapping[str, Hashable]
 
-    def call(self, name: str, *given: object, under: object = None, **words: str) -> Any:
+    def call(self, function: ClaimFunction, given: Mapping[str, object]) -> Any:
         """A claim function's value. Arguments that are None are left out."""
-        function = CLAIM_FUNCTIONS[name]
-        with limited(self.max_work):
-            pairs = zip(function.positional, given, strict=False)
-            values = [self._argument(p.kind, value) for p, value in pairs if value is not None]
-            if len(values) < sum(not parameter.is_optional for parameter in function.positional):
-                raise InputError(f"{function.signature} was given None")
-            context = self.world.under(discount_expression(under)).context
-            value = calls.apply(function, context, values, words)
-            return self.python(value, of_actions=name in _ACTION_SETS, claim=function.signature)
-
-    def verdict(self, name: str, *given: object, under: object = None, **words: str) -> Result:
         try:
-            result: Result = self.call(name, *given, under=under, **words)
+            with limited(self.max_work):
+                values = {}
+                for place in function.places:
+                    if (argument := given.get(place.name)) is not None:
+                        values[place.name] = self._argument(place.takes, argument)
+                    elif not place.is_optional:
+                        raise InputError(f"{function.signature} was given None")
+                context = self.world.under(discount_expression(given.get("under"))).context
+                value = calls.apply(function, context, values)
+                return self.python(
+                    value, of_actions=function.gives_actions, claim=function.signature
+                )
         except Undecided as reason:
-            return result_of(CLAIM_FUNCTIONS[name].signature, Verdict.UNDECIDED, str(reason), None)
-        return result
+            if function.result != TRUTH:
+                raise
+            return result_of(function.signature, Verdict.UNDECIDED, str(reason), None)
 
     def policy(self, given: object) -> Policy:
         """From a mapping, a sequence with one entry for each state, or a name in the file."""
@@ -123,10 +124,14 @@ class Bridge:
             return self.action_object(choice)
         return {self.action_object(action): to_sympy(p) for action, p in choice.items()}
 
-    def _argument(self, kind: Kind, value: object) -> Value:
-        if kind in calls.LABEL_KINDS:
+    def _argument(self, takes: Takes, value: object) -> Value | Discount:
+        if takes is Takes.DISCOUNT:
+            return self.world.under(discount_expression(value)).discount
+        if takes is Takes.STATES and isinstance(value, (Set, list)):
+            return [str(state) for state in value]
+        if takes.is_label or takes in (Takes.STATES, Takes.WORD):
             return str(value)
-        if kind in (Kind.POLICY, Kind.BEHAVIOUR):
+        if takes in (Takes.POLICY, Takes.BEHAVIOUR):
             return value if isinstance(value, Plan) else self.policy(value)
         return number(value)
 

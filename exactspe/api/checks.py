@@ -1,19 +1,45 @@
-"""The claim functions as typed methods, under the names that the claim language gives them."""
+"""The claim functions as methods, under the names that the claim language gives them.
 
-from collections.abc import Hashable, Iterable, Mapping
+They are made from the declarations. `checks.pyi` gives a type checker the same signatures.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from inspect import Parameter, Signature, signature
 from typing import Any, TypeAlias
 
 from sympy import Expr
 
-from exactspe.api.answers import Policies, Result
 from exactspe.api.bridge import Bridge
-from exactspe.checkers.registry import CLAIM_FUNCTIONS
-from exactspe.model.policy import Plan
+from exactspe.checkers.registry import CLAIM_FUNCTIONS, ClaimFunction
+from exactspe.language import kinds
+from exactspe.language.kinds import Place, Takes
 
 NumberLike: TypeAlias = int | float | str | Fraction | Expr
 PolicyLike: TypeAlias = Mapping[Any, Any] | Iterable[Any]
 Under: TypeAlias = str | Expr | None
+
+_ARGUMENTS = {
+    Takes.POLICY: "PolicyLike",
+    Takes.BEHAVIOUR: "PolicyLike | Plan",
+    **dict.fromkeys((Takes.STATE, Takes.START, Takes.ACTION), "Hashable"),
+    Takes.STATES: "Hashable | Iterable[Hashable]",
+    **dict.fromkeys((Takes.COUNT, Takes.ORDER), "int"),
+    **dict.fromkeys((Takes.HORIZON, Takes.NUMBER), "NumberLike"),
+    Takes.WORD: "str",
+    Takes.DISCOUNT: "Under",
+}
+_RESULTS = {
+    kinds.NUMBER: "Expr",
+    kinds.TRUTH: "Result",
+    kinds.LABEL: "Any",
+    kinds.POLICY: "dict[Any, Any]",
+    kinds.PLAN: "Plan",
+    kinds.list_of(kinds.NUMBER): "list[Expr]",
+    kinds.list_of(kinds.LABEL): "list[Any]",
+    kinds.set_of(kinds.LABEL): "frozenset[Any]",
+    kinds.set_of(kinds.POLICY): "Policies",
+}
 
 
 class Checks:
@@ -21,211 +47,32 @@ class Checks:
 
     _bridge: Bridge
 
-    def optimum(self, s: Hashable = None, *, under: Under = None) -> Expr:
-        return self._bridge.call("optimum", s, under=under)
 
-    def optimal(self, p: PolicyLike, *, under: Under = None) -> Result:
-        return self._bridge.verdict("optimal", p, under=under)
+def _parameter(function: ClaimFunction, place: Place) -> Parameter:
+    annotation, default = _ARGUMENTS[place.takes], Parameter.empty
+    if place.is_optional:
+        declared = signature(function.call).parameters.get(place.name)
+        default = declared.default if declared and place.takes is Takes.WORD else None
+        annotation += " | None" * (annotation not in ("Hashable", "Under") and default is None)
+    kind = Parameter.KEYWORD_ONLY if place.is_keyword else Parameter.POSITIONAL_OR_KEYWORD
+    return Parameter(place.name, kind, default=default, annotation=annotation)
 
-    def states(self) -> frozenset[Any]:
-        return self._bridge.call("states")
 
-    def actions(self, s: Hashable) -> frozenset[Any]:
-        return self._bridge.call("actions", s)
+def _method(function: ClaimFunction) -> Callable[..., Any]:
+    places = (*function.positional, *function.keywords.values())
+    own = Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)
+    shape = Signature(
+        [own, *(_parameter(function, place) for place in places)],
+        return_annotation=_RESULTS[function.result],
+    )
 
-    def policies(self) -> Policies:
-        return self._bridge.call("policies")
+    def method(self: Checks, *arguments: object, **keywords: object) -> Any:
+        return self._bridge.call(function, shape.bind(self, *arguments, **keywords).arguments)
 
-    def phi(self, n: int, *, under: Under = None) -> Expr:
-        return self._bridge.call("phi", n, under=under)
-
-    def V(self, p: PolicyLike | Plan, s: Hashable = None, *, under: Under = None) -> Expr:
-        return self._bridge.call("V", p, s, under=under)
-
-    def Q(self, p: PolicyLike | Plan, s: Hashable, a: Hashable, *, under: Under = None) -> Expr:
-        return self._bridge.call("Q", p, s, a, under=under)
-
-    def stream(self, p: PolicyLike | Plan, s: Hashable, n: int) -> list[Expr]:
-        return self._bridge.call("stream", p, s, n)
-
-    def chance(self, p: PolicyLike | Plan, s: Hashable, u: Hashable, t: int) -> Expr:
-        return self._bridge.call("chance", p, s, u, t)
-
-    def path(self, p: PolicyLike | Plan, s: Hashable = None) -> list[Any]:
-        return self._bridge.call("path", p, s)
-
-    def switch(self, p: PolicyLike, s: Hashable, a: Hashable) -> dict[Any, Any]:
-        return self._bridge.call("switch", p, s, a)
-
-    def then(self, d: PolicyLike, n: int, p: PolicyLike | Plan) -> Plan:
-        return self._bridge.call("then", d, n, p)
-
-    def best_actions(
-        self, p: PolicyLike | Plan, s: Hashable, *, under: Under = None
-    ) -> frozenset[Any]:
-        return self._bridge.call("best_actions", p, s, under=under)
-
-    def reach_time(self) -> Expr:
-        return self._bridge.call("reach_time")
-
-    def horizon(self, s: Hashable, eps: NumberLike, *, under: Under = None) -> Expr:
-        return self._bridge.call("horizon", s, eps, under=under)
-
-    def boundary_only(self) -> Result:
-        return self._bridge.verdict("boundary_only")
-
-    def values_converge(self, *, under: Under = None) -> Result:
-        return self._bridge.verdict("values_converge", under=under)
-
-    def reaches_all(self, s: Hashable = None) -> Result:
-        return self._bridge.verdict("reaches_all", s)
-
-    def tails_negligible(self, *, under: Under = None) -> Result:
-        return self._bridge.verdict("tails_negligible", under=under)
-
-    def relevant(
-        self, p: PolicyLike, s: Hashable, a: Hashable, t: int, origin: Hashable = None
-    ) -> Result:
-        return self._bridge.verdict("relevant", p, s, a, t, origin)
-
-    def spe(self, p: PolicyLike, *, under: Under = None) -> Result:
-        return self._bridge.verdict("spe", p, under=under)
-
-    def equilibria(self, *, under: Under = None) -> Policies:
-        return self._bridge.call("equilibria", under=under)
-
-    def layer(self, t: int) -> frozenset[Any]:
-        return self._bridge.call("layer", t)
-
-    def priority(self, s: Hashable, u: Hashable) -> Result:
-        return self._bridge.verdict("priority", s, u)
-
-    def ordered(self) -> Result:
-        return self._bridge.verdict("ordered")
-
-    def pi_step(self, p: PolicyLike, *, under: Under = None) -> dict[Any, Any]:
-        return self._bridge.call("pi_step", p, under=under)
-
-    def backward_step(
-        self, p: PolicyLike, T: int, *, reading: str = "table", under: Under = None
-    ) -> dict[Any, Any]:
-        return self._bridge.call("backward_step", p, T, reading=reading, under=under)
-
-    def pi_converges(self, p: PolicyLike, *, under: Under = None) -> Result:
-        return self._bridge.verdict("pi_converges", p, under=under)
-
-    def backward_converges(
-        self, p: PolicyLike, T: int, *, reading: str = "table", under: Under = None
-    ) -> Result:
-        return self._bridge.verdict("backward_converges", p, T, reading=reading, under=under)
-
-    def best_plan(self, s: Hashable = None, *, under: Under = None) -> Expr:
-        return self._bridge.call("best_plan", s, under=under)
-
-    def naive_policies(self, *, under: Under = None) -> Policies:
-        return self._bridge.call("naive_policies", under=under)
-
-    def naive(self, p: PolicyLike, *, under: Under = None) -> Result:
-        return self._bridge.verdict("naive", p, under=under)
-
-    def time_consistent(self, s: Hashable = None, *, under: Under = None) -> Result:
-        return self._bridge.verdict("time_consistent", s, under=under)
-
-    def bpo(self, s: Hashable = None, *, under: Under = None) -> Result:
-        return self._bridge.verdict("bpo", s, under=under)
-
-    def r_function(
-        self, p: PolicyLike, s: Hashable, a: Hashable, tau: int, m: int, *, under: Under = None
-    ) -> Expr:
-        return self._bridge.call("r_function", p, s, a, tau, m, under=under)
-
-    def adjustment(
-        self, p: PolicyLike, s: Hashable, a: Hashable, t: int, T: NumberLike, *, under: Under = None
-    ) -> Expr:
-        return self._bridge.call("adjustment", p, s, a, t, T, under=under)
-
-    def adjusted_Q(
-        self, p: PolicyLike, s: Hashable, a: Hashable, t: int, T: NumberLike, *, under: Under = None
-    ) -> Expr:
-        return self._bridge.call("adjusted_Q", p, s, a, t, T, under=under)
-
-    def monotone(
-        self, p: PolicyLike, q: PolicyLike, d: PolicyLike, n: int, *, under: Under = None
-    ) -> Result:
-        return self._bridge.verdict("monotone", p, q, d, n, under=under)
-
-    def gain(self, p: PolicyLike, s: Hashable = None) -> Expr:
-        return self._bridge.call("gain", p, s)
-
-    def bias(self, p: PolicyLike, s: Hashable = None) -> Expr:
-        return self._bridge.call("bias", p, s)
-
-    def laurent(self, p: PolicyLike, s: Hashable, n: int) -> Expr:
-        return self._bridge.call("laurent", p, s, n)
-
-    def discount_optimal(self, p: PolicyLike, n: int) -> Result:
-        return self._bridge.verdict("discount_optimal", p, n)
-
-    def gain_optimal(self, p: PolicyLike) -> Result:
-        return self._bridge.verdict("gain_optimal", p)
-
-    def bias_optimal(self, p: PolicyLike) -> Result:
-        return self._bridge.verdict("bias_optimal", p)
-
-    def blackwell_policies(self) -> Policies:
-        return self._bridge.call("blackwell_policies")
-
-    def blackwell(self, p: PolicyLike) -> Result:
-        return self._bridge.verdict("blackwell", p)
-
-    def gamma_star(self) -> Expr:
-        return self._bridge.call("gamma_star")
-
-    def gamma_strict(self) -> Expr:
-        return self._bridge.call("gamma_strict")
-
-    def myopic(self, g: NumberLike) -> Result:
-        return self._bridge.verdict("myopic", g)
-
-    def blackwell_regret(self, p: PolicyLike, g: NumberLike) -> Expr:
-        return self._bridge.call("blackwell_regret", p, g)
-
-    def pivots(self) -> frozenset[Any]:
-        return self._bridge.call("pivots")
-
-    def hitting_time(self, s: Hashable, u: Hashable, p: PolicyLike | None = None) -> Expr:
-        return self._bridge.call("hitting_time", s, u, p)
-
-    def diameter(self) -> Expr:
-        return self._bridge.call("diameter")
-
-    def distracting(self) -> Result:
-        return self._bridge.verdict("distracting")
-
-    def r_d(self) -> Expr:
-        return self._bridge.call("r_d")
-
-    def R_max(self) -> Expr:
-        return self._bridge.call("R_max")
-
-    def s_d(self) -> Any:
-        return self._bridge.call("s_d")
-
-    def s_H(self) -> Any:
-        return self._bridge.call("s_H")
-
-    def gamma_gain(self) -> Expr:
-        return self._bridge.call("gamma_gain")
-
-    def policy_gap(self, p: PolicyLike, s: Hashable, *, under: Under = None) -> Expr:
-        return self._bridge.call("policy_gap", p, s, under=under)
-
-    def action_gap(self, p: PolicyLike, s: Hashable, *, under: Under = None) -> Expr:
-        return self._bridge.call("action_gap", p, s, under=under)
-
-    def max_action_gap(self, p: PolicyLike, *, under: Under = None) -> Expr:
-        return self._bridge.call("max_action_gap", p, under=under)
+    method.__name__, method.__qualname__ = function.name, f"Checks.{function.name}"
+    method.__doc__, method.__signature__ = function.meaning, shape
+    return method
 
 
 for _function in CLAIM_FUNCTIONS.values():
-    getattr(Checks, _function.name).__doc__ = _function.meaning
+    setattr(Checks, _function.name, _method(_function))

@@ -17,11 +17,11 @@ from exactspe.api.bridge import Bridge, discount_expression, number
 from exactspe.api.checks import Checks, NumberLike, PolicyLike, Under
 from exactspe.budget import DEFAULT_MAX_WORK, limited
 from exactspe.claims.case import Case, Claim, ModelSource, PolicySource
-from exactspe.claims.deciding import validate
 from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.judging import validate_case
 from exactspe.claims.limits import NoLimit
 from exactspe.claims.results import ClaimResult
+from exactspe.claims.statement import validate
 from exactspe.claims.world import World
 from exactspe.errors import InputError
 from exactspe.formats.case.reader import read_case
@@ -29,6 +29,7 @@ from exactspe.formats.outcomes import Imported, ImportOptions
 from exactspe.formats.python import environments
 from exactspe.formats.python import models as python_models
 from exactspe.formats.python.numbers import PythonNumbers
+from exactspe.language.kinds import ANY
 from exactspe.language.syntax import Expression, parse
 from exactspe.numbers.printing import exact_text
 
@@ -212,10 +213,10 @@ class MDP(Checks):
     ) -> Any:
         """The value of any expression of the claim language."""
         stated, world = Claim(parse(expression)), self._world_with(policies, under)
-        validate(stated, world)
+        term = validate(stated, world, ANY).body
         with limited(self._bridge.max_work):
             try:
-                value = Evaluator(world).value(stated.expression.tree)
+                value = Evaluator(world).value(term)
             except NoLimit as missing:
                 raise InputError(missing.explain().note) from None
             return self._bridge.python(value, claim=expression)

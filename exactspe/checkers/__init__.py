@@ -1,37 +1,7 @@
 """One concept a module. Importing the package declares every claim function."""
 
-from exactspe.checkers import (
-    assumptions,
-    distraction,
-    equilibrium,
-    evaluation,
-    gaps,
-    hierarchy,
-    hitting_times,
-    horizons,
-    iteration,
-    optimality,
-    plans,
-    precommitment,
-    priority,
-    recursion,
-    threshold,
-)
+from importlib import import_module
+from pkgutil import walk_packages
 
-__all__ = [
-    "assumptions",
-    "distraction",
-    "equilibrium",
-    "evaluation",
-    "gaps",
-    "hierarchy",
-    "hitting_times",
-    "horizons",
-    "iteration",
-    "optimality",
-    "plans",
-    "precommitment",
-    "priority",
-    "recursion",
-    "threshold",
-]
+for _module in walk_packages(__path__, f"{__name__}."):
+    import_module(_module.name)

@@ -3,6 +3,7 @@
 from exactspe.budget import spend
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import (
+    ActionNames,
     AnyBehaviour,
     Count,
     Labels,
@@ -27,9 +28,9 @@ def states(context: Context) -> Labels:
 
 
 @claim_function(Topic.VALUES)
-def actions(context: Context, s: State) -> Labels:
+def actions(context: Context, s: State) -> ActionNames:
     """The set of actions on offer at `s`."""
-    return Labels(action.name for action in context.model.actions[s])
+    return ActionNames(action.name for action in context.model.actions[s])
 
 
 @claim_function(Topic.VALUES)
@@ -106,9 +107,9 @@ def then(context: Context, d: Stationary, n: Count, p: AnyBehaviour) -> Plan:
 
 
 @claim_function(Topic.VALUES, uses_discount=True)
-def best_actions(context: Context, p: AnyBehaviour, s: State) -> Labels:
+def best_actions(context: Context, p: AnyBehaviour, s: State) -> ActionNames:
     """The set of actions with the greatest `Q(p, s, ·)`."""
-    return Labels(context.action_name(s, action) for action in best_choices(context, p, s))
+    return ActionNames(context.action_name(s, action) for action in best_choices(context, p, s))
 
 
 def best_choices(context: Context, behaviour: Behaviour, state: int) -> list[int]:

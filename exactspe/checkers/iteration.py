@@ -37,7 +37,7 @@ class Iterates:
         return self.repeats_from == len(self.policies) - 1
 
 
-@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+@claim_function(Topic.INCONSISTENCY, uses_discount=True, breaks_ties=True)
 def pi_step(context: Context, p: Stationary) -> Policy:
     """One step of policy iteration at all states at once. A best action is kept; otherwise the
     first best one is taken.
@@ -45,7 +45,7 @@ def pi_step(context: Context, p: Stationary) -> Policy:
     return Policy(_improved(context, p, state, own) for state, own in enumerate(p.choices))
 
 
-@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+@claim_function(Topic.INCONSISTENCY, uses_discount=True, breaks_ties=True)
 def backward_step(context: Context, p: Stationary, T: Count, *, reading: Word = "table") -> Policy:
     """Backward conditioning, with that tie rule: with `q = p`, for t = T−1 down to 0, all of
     `layer(t)` at once take a best action of `Q(then(q, T-1-t, p), s, ·)` into `q`. With
@@ -86,13 +86,13 @@ def iterates(step: Callable[[Policy], Policy], policy: Policy) -> Iterates:
     return Iterates(tuple(met), met[policy])
 
 
-@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+@claim_function(Topic.INCONSISTENCY, uses_discount=True, breaks_ties=True)
 def pi_converges(context: Context, p: Stationary) -> Finding:
     """Repeating `pi_step` from `p` reaches a fixed point, not a longer cycle."""
     return _convergence(context.model, iterates(lambda q: pi_step(context, q), p))
 
 
-@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+@claim_function(Topic.INCONSISTENCY, uses_discount=True, breaks_ties=True)
 def backward_converges(
     context: Context, p: Stationary, T: Count, *, reading: Word = "table"
 ) -> Finding:

@@ -1,45 +1,38 @@
 """The declaration of claim functions.
 
-A function's parameters are annotated with their kinds, from which the claim language reads its
-arguments, and its docstring is its entry in the manual.
+One declaration gives everything else. The annotations are the kinds that the language checks, and
+the types of the API's method. The docstring is the entry in the manual.
 """
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, Any, TypeAlias, TypeVar, get_args
 
+from exactspe.checkers.findings import Finding
+from exactspe.language import kinds
+from exactspe.language.kinds import Kind, Place, Signature, Takes
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution
-from exactspe.model.policy import Behaviour, Policy
+from exactspe.model.policy import Behaviour, Plan, Policy
+from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import Real
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-
-class Kind(Enum):
-    POLICY = "a policy"
-    BEHAVIOUR = "a policy, or the result of then()"
-    STATE = "a state"
-    START = "a state, by default the start"
-    ACTION = "an action of the state before it"
-    COUNT = "a whole number, 0 or more"
-    ORDER = "a whole number, -1 or more"
-    HORIZON = "a whole number, 0 or more, or inf"
-    NUMBER = "a number"
-    WORD = "a word"
-
-
-Stationary: TypeAlias = Annotated[Policy, Kind.POLICY]
-AnyBehaviour: TypeAlias = Annotated[Behaviour, Kind.BEHAVIOUR]
-State: TypeAlias = Annotated[int, Kind.STATE]
-Start: TypeAlias = Annotated[Distribution, Kind.START]
-Offered: TypeAlias = Annotated[int, Kind.ACTION]
-Count: TypeAlias = Annotated[int, Kind.COUNT]
-Order: TypeAlias = Annotated[int, Kind.ORDER]
-Horizon: TypeAlias = Annotated[int | None, Kind.HORIZON]
-Amount: TypeAlias = Annotated[Real, Kind.NUMBER]
-Word: TypeAlias = Annotated[str, Kind.WORD]
+Stationary: TypeAlias = Annotated[Policy, Takes.POLICY]
+AnyBehaviour: TypeAlias = Annotated[Behaviour, Takes.BEHAVIOUR]
+State: TypeAlias = Annotated[int, Takes.STATE]
+States: TypeAlias = Annotated[Set[int], Takes.STATES]
+Start: TypeAlias = Annotated[Distribution, Takes.START]
+Offered: TypeAlias = Annotated[int, Takes.ACTION]
+Count: TypeAlias = Annotated[int, Takes.COUNT]
+Order: TypeAlias = Annotated[int, Takes.ORDER]
+Horizon: TypeAlias = Annotated[int | None, Takes.HORIZON]
+Amount: TypeAlias = Annotated[Real, Takes.NUMBER]
+Word: TypeAlias = Annotated[str, Takes.WORD]
+AnyDiscount: TypeAlias = Annotated[Discount, Takes.DISCOUNT]
 
 
 class Topic(Enum):
@@ -49,43 +42,43 @@ class Topic(Enum):
 
 
 class Labels(tuple[str, ...]):
-    """A set of states or of actions, in the model's order."""
+    """A set of states, by name, in the model's order."""
 
     __slots__ = ()
 
     @staticmethod
-    def of_states(names: tuple[str, ...], states: Iterable[int]) -> "Labels":
+    def of_states(names: Sequence[str], states: Iterable[int]) -> "Labels":
         return Labels(names[state] for state in sorted(states))
 
 
-@dataclass(frozen=True)
-class Parameter:
-    name: str
-    kind: Kind
-    is_optional: bool
+class ActionNames(Labels):
+    """A set of the actions of one state, in the model's order."""
+
+    __slots__ = ()
 
 
-@dataclass(frozen=True)
-class ClaimFunction:
-    """`call` takes a `Context` and then the parameters. Those of kind `WORD` are keywords."""
+_RESULTS: list[tuple[object, Kind]] = [
+    (Real, kinds.NUMBER),
+    (Finding, kinds.TRUTH),
+    (str, kinds.LABEL),
+    (Policy, kinds.POLICY),
+    (Plan, kinds.PLAN),
+    (list[Real], kinds.list_of(kinds.NUMBER)),
+    (list[str], kinds.list_of(kinds.LABEL)),
+    (PolicySet, kinds.set_of(kinds.POLICY)),
+    *((one, kinds.set_of(kinds.LABEL)) for one in (Labels, ActionNames, States)),
+]
 
-    name: str
+
+@dataclass(frozen=True, kw_only=True)
+class ClaimFunction(Signature):
+    """`call` takes a `Context`, and then an argument for each place."""
+
     topic: Topic
-    parameters: tuple[Parameter, ...]
-    uses_discount: bool
     call: Callable[..., Any]
-
-    @property
-    def positional(self) -> list[Parameter]:
-        return [parameter for parameter in self.parameters if parameter.kind is not Kind.WORD]
-
-    @property
-    def signature(self) -> str:
-        names = (
-            f"[{p.name}=]" if p.kind is Kind.WORD else f"[{p.name}]" if p.is_optional else p.name
-            for p in self.parameters
-        )
-        return f"{self.name}({', '.join(names)})"
+    gives_actions: bool
+    breaks_ties: bool
+    reads_rewards: bool
 
     @property
     def meaning(self) -> str:
@@ -96,21 +89,40 @@ class ClaimFunction:
 CLAIM_FUNCTIONS: dict[str, ClaimFunction] = {}
 
 
-def claim_function(topic: Topic, *, uses_discount: bool = False) -> Callable[[F], F]:
-    """Make a checker a function of the claim language, under its own name."""
+def claim_function(
+    topic: Topic,
+    *,
+    uses_discount: bool = False,
+    breaks_ties: bool = False,
+    reads_rewards: bool = True,
+) -> Callable[[F], F]:
+    """Make a checker a function of the claim language, under its own name.
+
+    One that `breaks_ties` depends on the order of actions, so a search must try every order.
+    """
 
     def declare(function: F) -> F:
-        parameters = []
-        for parameter in list(inspect.signature(function).parameters.values())[1:]:
-            annotation = parameter.annotation
-            while not isinstance(kind := get_args(annotation)[-1], Kind):
-                annotation = get_args(annotation)[0]
-            is_optional = kind is Kind.START or parameter.default is not parameter.empty
-            parameters.append(Parameter(parameter.name, kind, is_optional))
-        name = function.__name__
-        CLAIM_FUNCTIONS[name] = ClaimFunction(
-            name, topic, tuple(parameters), uses_discount, function
+        signature = inspect.signature(function, eval_str=True)
+        result = signature.return_annotation
+        CLAIM_FUNCTIONS[function.__name__] = ClaimFunction(
+            name=function.__name__,
+            places=tuple(map(_place, list(signature.parameters.values())[1:])),
+            result=next(kind for annotation, kind in _RESULTS if annotation == result),
+            uses_discount=uses_discount,
+            topic=topic,
+            call=function,
+            gives_actions=result is ActionNames,
+            breaks_ties=breaks_ties,
+            reads_rewards=reads_rewards,
         )
         return function
 
     return declare
+
+
+def _place(parameter: inspect.Parameter) -> Place:
+    annotation = parameter.annotation
+    while not isinstance(takes := get_args(annotation)[-1], Takes):
+        annotation = get_args(annotation)[0]
+    is_optional = takes is Takes.START or parameter.default is not parameter.empty
+    return Place(parameter.name, takes, is_optional, parameter.kind is parameter.KEYWORD_ONLY)

@@ -1,81 +1,83 @@
-"""Calling a claim function: its arguments are read by their declared kinds."""
+"""Calling a claim function: each value becomes what its place takes."""
 
-import ast
-from collections.abc import Mapping
-from functools import cache
-from typing import Any, Protocol
+from collections.abc import Mapping, Set
+from typing import Any
 
-from exactspe.budget import spend
 from exactspe.checkers.context import Context
-from exactspe.checkers.registry import ClaimFunction, Kind, Labels, Parameter
-from exactspe.claims.kinds import Value, ValueSet, whole_number, wrong_kind
-from exactspe.claims.scope import Scope
+from exactspe.checkers.registry import ClaimFunction, Labels
+from exactspe.claims.kinds import StateSet, Value, ValueSet, members_of, whole_number, wrong_kind
 from exactspe.errors import InputError
+from exactspe.language.kinds import Place, Takes
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model, certainly
 from exactspe.model.policy import Plan, Policy
 from exactspe.numbers.real import Infinity, Real
 
-LABEL_KINDS = (Kind.STATE, Kind.START, Kind.ACTION)
-
-
-class Arguments(Protocol):
-    scope: Scope
-    variables: Mapping[str, Value]
-
-    def value(self, node: ast.expr) -> Value: ...
-
-    def label(self, node: ast.expr) -> str: ...
-
-
-def call(function: ClaimFunction, node: ast.Call, reader: Arguments) -> Value:
-    """`validation` has already checked the number of arguments and the keywords."""
-    spend(20, "evaluating a claim")
-    scope = reader.scope
-    values = [
-        reader.label(argument) if parameter.kind in LABEL_KINDS else reader.value(argument)
-        for parameter, argument in zip(function.positional, node.args, strict=False)
-    ]
-    keywords = {keyword.arg or "": keyword.value for keyword in node.keywords}
-    under = keywords.pop("under", None)
-    discount = cache(
-        lambda: scope.read_discount(under, reader.variables) if under else scope.discount
-    )
-    words = {name: ast.unparse(word).strip("'") for name, word in keywords.items()}
-    return apply(function, Context(scope.model, discount, scope.engine), values, words)
-
 
 def apply(
-    function: ClaimFunction, context: Context, values: list[Value], words: Mapping[str, str]
+    function: ClaimFunction, context: Context, given: Mapping[str, Value | Discount]
 ) -> Value:
-    arguments: list[Any] = []
-    for index, parameter in enumerate(function.positional):
-        if index < len(values):
-            arguments.append(
-                _argument(function, parameter, values[index], context.model, arguments)
-            )
-        elif parameter.kind is Kind.START:
-            arguments.append(context.model.start)
-    result: Value | Labels = function.call(context, *arguments, **words)
+    """`given` has the arguments by the names of their places."""
+    positional, keywords = arguments(function, context.model, given)
+    result: Value | Labels | Set[int] = function.call(context, *positional, **keywords)
+    if isinstance(result, Set):
+        return StateSet(context.model, result)
     return ValueSet(tuple(result), of_labels=True) if isinstance(result, Labels) else result
 
 
+def arguments(
+    function: ClaimFunction, model: Model, given: Mapping[str, Value | Discount]
+) -> tuple[list[Any], dict[str, Any]]:
+    positional: list[Any] = []
+    keywords: dict[str, Any] = {}
+    for place in function.places:
+        if place.name in given:
+            argument = _argument(function, place, given[place.name], model, positional)
+        elif place.takes is Takes.START:
+            argument = model.start
+        else:
+            continue
+        if place.is_keyword:
+            keywords[place.name] = argument
+        else:
+            positional.append(argument)
+    return positional, keywords
+
+
+def label_of(value: Value, about: str) -> str:
+    if not isinstance(value, str) and whole_number(value) is None:
+        raise wrong_kind(value, about, "a state or an action")
+    return str(value)
+
+
 def _argument(
-    function: ClaimFunction, parameter: Parameter, value: Value, model: Model, earlier: list[Any]
+    function: ClaimFunction, place: Place, value: Value | Discount, model: Model, earlier: list[Any]
 ) -> object:
-    kind, whole = parameter.kind, whole_number(value)
-    if kind is Kind.ACTION:
-        return model.action_number(earlier[-1], str(value))
-    if kind in LABEL_KINDS:
-        state = model.state_number(str(value))
-        return state if kind is Kind.STATE else certainly(state)
-    if kind is Kind.HORIZON and isinstance(value, Infinity) and value.direction > 0:
+    takes = place.takes
+    if isinstance(value, Discount) or takes is Takes.WORD:
+        return value
+    if takes is Takes.ACTION:
+        return model.action_number(earlier[-1], label_of(value, place.name))
+    if takes.is_label:
+        state = model.state_number(label_of(value, place.name))
+        return state if takes is Takes.STATE else certainly(state)
+    if takes is Takes.STATES:
+        return _states(value, place.name, model)
+    if takes is Takes.HORIZON and isinstance(value, Infinity) and value.direction > 0:
         return None
-    about = f"{parameter.name} in {function.signature}"
-    if kind in (Kind.COUNT, Kind.ORDER, Kind.HORIZON):
-        if whole is None or whole < (-1 if kind is Kind.ORDER else 0):
-            raise InputError(f"{about} must be {kind.value}")
+    if takes in (Takes.COUNT, Takes.ORDER, Takes.HORIZON):
+        whole = whole_number(value)
+        if whole is None or whole < (-1 if takes is Takes.ORDER else 0):
+            raise InputError(f"{place.name} in {function.signature} must be {takes.value}")
         return whole
-    accepted = {Kind.POLICY: Policy, Kind.BEHAVIOUR: Policy | Plan, Kind.NUMBER: Real}[kind]
+    accepted = {Takes.POLICY: Policy, Takes.BEHAVIOUR: Policy | Plan, Takes.NUMBER: Real}[takes]
     if not isinstance(value, accepted):
-        raise wrong_kind(value, about, kind.value)
+        raise wrong_kind(value, f"{place.name} in {function.signature}", takes.value)
     return value
+
+
+def _states(value: Value, about: str, model: Model) -> Set[int]:
+    if isinstance(value, StateSet) and value.model is model:
+        return value.numbers
+    members = members_of(value, about) if isinstance(value, (list, ValueSet)) else [value]
+    return frozenset(model.state_number(label_of(member, about)) for member in members)

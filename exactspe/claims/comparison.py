@@ -1,6 +1,5 @@
 """One comparison of the claim language, with its witness."""
 
-import ast
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,28 +11,30 @@ from exactspe.checkers.findings import Fact, Finding, Witness
 from exactspe.claims.kinds import Value, as_fact, kind_of, shown
 from exactspe.claims.relations import AnySet, Relations
 from exactspe.errors import InputError, Undecided
-from exactspe.language.syntax import source_of
+from exactspe.language import terms
+from exactspe.language.terms import Term
+from exactspe.language.writing import source_of
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import approximately
 from exactspe.numbers.real import Infinity, Number, Real, ball, order
 
-_ORDERINGS: dict[type, Callable[[Any, Any], bool]] = {
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+_ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
 }
 
 
 @dataclass(frozen=True)
 class Side:
-    node: ast.expr
+    term: Term
     value: Value
 
 
 def compared(
-    relation: ast.cmpop,
+    relation: str,
     left: Side,
     right: Side,
     relations: Relations,
@@ -43,32 +44,32 @@ def compared(
     return Finding(holds, lambda: _witness(relation, left, right, relations, get_model()))
 
 
-def _holds(relation: ast.cmpop, left: Value, right: Value, relations: Relations) -> bool:
-    if isinstance(relation, (ast.Eq, ast.NotEq)):
-        return relations.equal(left, right) == isinstance(relation, ast.Eq)
-    if isinstance(relation, (ast.In, ast.NotIn)):
-        return relations.contains(right, left) == isinstance(relation, ast.In)
+def _holds(relation: str, left: Value, right: Value, relations: Relations) -> bool:
+    if relation in ("==", "!="):
+        return relations.equal(left, right) == (relation == "==")
+    if relation in ("in", "not in"):
+        return relations.contains(right, left) == (relation == "in")
     if isinstance(left, (fmpq, Number)) and isinstance(right, (fmpq, Number)):
-        return _ORDERINGS[type(relation)](left, right)
+        return _ORDERINGS[relation](left, right)
     if not (isinstance(left, AnySet) and isinstance(right, AnySet)):
         raise InputError(f"cannot order {kind_of(left)} and {kind_of(right)}")
-    small, large = (left, right) if isinstance(relation, (ast.Lt, ast.LtE)) else (right, left)
-    may_be_equal = isinstance(relation, (ast.LtE, ast.GtE))
+    small, large = (left, right) if "<" in relation else (right, left)
+    may_be_equal = "=" in relation
     return relations.outsider(small, large) is None and (
         may_be_equal or relations.outsider(large, small) is not None
     )
 
 
 def _witness(
-    relation: ast.cmpop, left: Side, right: Side, relations: Relations, model: Model | None
+    relation: str, left: Side, right: Side, relations: Relations, model: Model | None
 ) -> Witness:
     facts: dict[str, Fact] = {}
     parts = []
     for side in (left, right):
-        text, value = source_of(side.node), shown(side.value, model)
+        text, value = source_of(side.term), shown(side.value, model)
         if isinstance(side.value, Finding) and (inner := side.value.explain()).note:
             value += f" ({inner.note})"
-        if not _is_literal(side.node) and text.replace(" ", "") != value.replace(" ", ""):
+        if not _is_literal(side.term) and text.replace(" ", "") != value.replace(" ", ""):
             parts.append(f"{text} is {value}")
     note = ", and ".join(parts) or f"{shown(left.value, model)} against {shown(right.value, model)}"
     a, b = left.value, right.value
@@ -78,13 +79,9 @@ def _witness(
         state = next(s for s, choice in enumerate(a.choices) if choice != b.choices[s])
         facts["state"] = model.states[state]
         note += f"; they differ at state {model.states[state]}"
-    elif (
-        isinstance(a, AnySet)
-        and isinstance(b, AnySet)
-        and not isinstance(relation, (ast.In, ast.NotIn))
-    ):
+    elif isinstance(a, AnySet) and isinstance(b, AnySet) and relation not in ("in", "not in"):
         pairs = [(a, b, "left"), (b, a, "right")]
-        for inside, outside, name in pairs[:: -1 if isinstance(relation, (ast.Gt, ast.GtE)) else 1]:
+        for inside, outside, name in pairs[:: -1 if ">" in relation else 1]:
             if (member := relations.outsider(inside, outside)) is not None:
                 facts["policy" if isinstance(member, Policy) else "member"] = as_fact(member, model)
                 note += f"; only the {name} holds {shown(member, model)}"
@@ -92,13 +89,12 @@ def _witness(
     return Witness(note, {"left": as_fact(a, model), "right": as_fact(b, model), **facts})
 
 
-def _is_literal(node: ast.expr) -> bool:
+def _is_literal(term: Term) -> bool:
     """Whether the text is made of written numbers alone, with nothing to work out."""
-    plain = (ast.Name, ast.BinOp, ast.UnaryOp, ast.Div, ast.USub, ast.Load)
-    return all(
-        isinstance(part, plain) and (not isinstance(part, ast.Name) or part.id[0] in "0123456789.")
-        for part in ast.walk(node)
-    )
+    match term:
+        case terms.Unary("-") | terms.Operation("/"):
+            return all(map(_is_literal, term.parts))
+    return isinstance(term, terms.Numeral)
 
 
 def _closeness(left: Real, right: Real, both_shown: bool) -> str:

@@ -3,7 +3,6 @@
 A refutation is always found again at plain values of the parameters, and is reported from there.
 """
 
-import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,14 +13,12 @@ from flint import fmpq
 
 from exactspe.checkers.findings import HOLDS, Fact, Finding, Witness
 from exactspe.claims.case import Claim
-from exactspe.claims.discounts import is_unknown_phi
 from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.kinds import Value, as_fact, members_of, shown
-from exactspe.claims.limits import NoLimit
-from exactspe.claims.ranges import Range, read_ranges
+from exactspe.claims.ranges import Range
+from exactspe.claims.statement import Statement, statement_of
 from exactspe.claims.world import World
 from exactspe.errors import InputError, Undecided, located, unless_undecided
-from exactspe.language.syntax import Expression
 from exactspe.model.discount import UNDISCOUNTED, Discount, Finite, Formula, exponential, hyperbolic
 from exactspe.numbers.cells import Cell, cover
 from exactspe.numbers.printing import describe
@@ -42,44 +39,25 @@ class Refutation:
     explain: Callable[[], Witness]
 
 
-def validate(claim: Claim, world: World) -> None:
-    """Raise `InputError` for a name, call, range or discount that cannot be right."""
-    case = world.case
-    with located(file=case.file, line=claim.line):
-        ranges = read_ranges(claim.ranges, case.parameters)
-        is_fixed = case.family is None and not {r.name for r in ranges} & set(world.model_names)
-        labels = (world.model.names if world.has_model else frozenset()) if is_fixed else None
-        bound: frozenset[str] = frozenset()
-        for one in ranges:
-            with located(file=case.file, line=one.source.line):
-                for part in one.parts:
-                    world.vocabulary.check(part, bound, labels)
-            bound |= {one.name}
-        if claim.discount is not None:
-            with located(file=case.file, line=claim.discount.line):
-                world.vocabulary.free_in_discount(claim.discount.tree, bound)
-        for expression in filter(None, (claim.expression, claim.assume)):
-            with located(file=case.file, line=expression.line):
-                world.vocabulary.check(expression.tree, bound, labels)
-
-
 def refute(claim: Claim, world: World) -> Refutation | None:
     """None if the claim is proved. Raises `Undecided`, or `InputError` for a bad claim.
 
     The claim's `assume` is read as a condition: where it is false, the claim holds.
     """
     with located(file=world.case.file, line=claim.line):
-        ranges = read_ranges(claim.ranges, world.case.parameters)
-        return _for_all(claim, ranges, world.under(claim.discount))
+        statement = statement_of(claim, world)
+        return _for_all(statement, statement.ranges, world.under(claim.discount))
 
 
-def _for_all(claim: Claim, ranges: Sequence[Range], world: World) -> Refutation | None:
+def _for_all(claim: Statement, ranges: Sequence[Range], world: World) -> Refutation | None:
     if not ranges:
-        return _for_every_phi(claim, world) if _mentions_phi(claim, world) else _once(claim, world)
+        return _for_every_phi(claim, world) if claim.is_for_every_phi else _once(claim, world)
     first = ranges[0]
 
     def at(value: Value) -> Refutation | None:
-        found = _for_all(claim, ranges[1:], world.bind(first.name, value))
+        with located(file=world.case.file, line=first.source.line):
+            bound = world.bind(first.name, value)
+        found = _for_all(claim, ranges[1:], bound)
         return found and Refutation(found.world, partial(_at_value, first.name, value, found))
 
     if first.members is not None:
@@ -107,23 +85,16 @@ def _first_refutation(outcomes: Iterator[Refutation | Undecided | None]) -> Refu
     return None
 
 
-def _once(claim: Claim, world: World) -> Refutation | None:
+def _once(claim: Statement, world: World) -> Refutation | None:
     applies: Finding | Undecided = HOLDS
     if claim.assume is not None:
-        applies = unless_undecided(partial(_truth, claim.assume, world))
+        applies = unless_undecided(partial(Evaluator(world).truth, claim.assume))
     if not isinstance(applies, Undecided) and not applies:
         return None
-    finding = _truth(claim.expression, world)
+    finding = Evaluator(world).truth(claim.body)
     if isinstance(applies, Undecided) and not finding:
         raise applies
     return None if finding else Refutation(world, finding.explain)
-
-
-def _truth(expression: Expression, world: World) -> Finding:
-    try:
-        return Evaluator(world).truth(expression.tree)
-    except NoLimit as missing:
-        return Finding(False, missing.explain)
 
 
 def _at_value(name: str, value: Value, found: Refutation) -> Witness:
@@ -180,19 +151,7 @@ def _by_enclosures(
     return Undecided(f"between {describe(lower)} and {describe(upper)}, {reason}")
 
 
-def _mentions_phi(claim: Claim, world: World) -> bool:
-    if world.discount_source is not None and is_unknown_phi(world.discount_source.tree):
-        return True
-    expressions: list[Expression] = [*filter(None, (claim.expression, claim.assume))]
-    return any(
-        isinstance(node, ast.keyword) and is_unknown_phi(node.value)
-        for expression in expressions
-        if "t" in expression.names
-        for node in ast.walk(expression.tree)
-    )
-
-
-def _for_every_phi(claim: Claim, world: World) -> Refutation | None:
+def _for_every_phi(claim: Statement, world: World) -> Refutation | None:
     def under(discount: Discount, text: str) -> Refutation | None:
         found = _once(claim, world.under(None, discount))
         facts: dict[str, Fact] = {"discount": text}

@@ -1,14 +1,20 @@
 """From a claim about one model to its verdict."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from exactspe.budget import DEFAULT_MAX_WORK, Progress, limited
 from exactspe.checkers.findings import Witness
 from exactspe.claims.case import Claim, Verdict
-from exactspe.claims.deciding import Refutation, refute, validate
+from exactspe.claims.deciding import Refutation, refute
+from exactspe.claims.notes import emptiness_notes
 from exactspe.claims.results import ClaimResult
+from exactspe.claims.statement import validate
 from exactspe.claims.world import World
 from exactspe.errors import InputError, LimitReached, Undecided, located
+from exactspe.language import terms
+from exactspe.language.kinds import POLICY
+from exactspe.language.resolution import discount_of, term_of
 from exactspe.language.syntax import Expression
 
 
@@ -26,24 +32,26 @@ def _validate(world: World) -> None:
     case = world.case
     for name in case.parameters:
         world.defined(name)
-    labels = world.model.names if world.has_model else None
+    if world.has_model:
+        _ = world.model
+    names = world.strict_names if world.has_model else world.names
     if case.discount is not None:
         with located(file=case.file, line=case.discount.line):
-            if not world.vocabulary.free_in_discount(case.discount.tree, frozenset()):
+            discount = discount_of(case.discount, world.names)
+            if all(map(world.has_parameter, terms.parameters_in(discount))):
                 with suppress(Undecided), limited(1):
-                    world.read_discount(case.discount.tree, {})
+                    _ = world.discount
     for name, source in case.policies.items():
         with located(file=case.file, line=source.line):
             if name in case.parameters:
                 raise InputError(f"{name} is both a parameter and a policy")
+            parts: Iterable[terms.Term] = ()
             if isinstance(source.definition, Expression):
-                world.vocabulary.check(source.definition.tree, frozenset(), labels)
-            is_plain = not isinstance(source.definition, Expression) or (
-                source.definition.names <= {"switch", *case.policies, *(labels or ())}
-            )
-            if world.has_model and is_plain:
+                parts = term_of(source.definition, names, POLICY).walk()
+            is_cheap = all(one.function == "switch" for one in parts if isinstance(one, terms.Call))
+            if world.has_model and is_cheap:
                 with suppress(Undecided):
-                    world.defined(name)
+                    world.policy(name)
     for claim in case.claims:
         validate(claim, world)
 
@@ -58,7 +66,7 @@ def judge(
     except Undecided as reason:
         return ClaimResult(claim, Verdict.UNDECIDED, reason=str(reason))
     if refutation is None:
-        return ClaimResult(claim, Verdict.PROVED)
+        return ClaimResult(claim, Verdict.PROVED, notes=emptiness_notes(claim, world, max_work))
     return ClaimResult(
         claim, Verdict.REFUTED, witness_of(refutation, max_work), world=refutation.world
     )

@@ -5,7 +5,7 @@ A number is a `Real`, a truth value a `Finding`, a label a `str`, and a list a `
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
@@ -23,12 +23,31 @@ from exactspe.numbers.real import Number, Real
 _SHOWN = 12
 
 
-@dataclass(frozen=True, eq=False)
 class ValueSet:
     """Distinct values, in the order in which they came. `of_labels` holds even if it is empty."""
 
-    members: tuple[Value, ...]
-    of_labels: bool = False
+    def __init__(self, members: tuple[Value, ...], of_labels: bool = False) -> None:
+        self._members = members
+        self.of_labels = of_labels
+
+    @property
+    def members(self) -> tuple[Value, ...]:
+        return self._members
+
+
+class StateSet(ValueSet):
+    """States by number. A large model's are named only if a claim looks at them."""
+
+    def __init__(self, model: Model, numbers: Set[int]) -> None:
+        super().__init__((), of_labels=True)
+        self.model = model
+        self.numbers = numbers
+
+    @property
+    def members(self) -> tuple[Value, ...]:
+        if not self._members:
+            self._members = tuple(self.model.states[state] for state in sorted(self.numbers))
+        return self._members
 
 
 @dataclass(frozen=True)
@@ -63,6 +82,12 @@ def holds_labels(value: Value) -> bool:
     if isinstance(value, ValueSet):
         return value.of_labels or any(map(holds_labels, value.members))
     return isinstance(value, (str, Mixture))
+
+
+def holds_policies(value: Value) -> bool:
+    if isinstance(value, (list, ValueSet)) and not isinstance(value, StateSet):
+        return any(map(holds_policies, members_of(value, "")))
+    return isinstance(value, (Policy, Plan, PolicySet))
 
 
 def whole_number(value: Value) -> int | None:

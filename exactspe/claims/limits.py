@@ -1,59 +1,107 @@
-"""`limit(expr, g, x)`: the limit of a value as the discount's parameter tends to a point."""
+"""`limit(expr, g, x)`: the limit of a value as one parameter tends to a point."""
 
-import ast
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
+from typing import TypeAlias, TypeVar
 
 from exactspe.checkers.findings import Witness
-from exactspe.claims.scope import Scope
-from exactspe.errors import InputError
-from exactspe.language.syntax import Expression, source_of
+from exactspe.claims.discounts import check_domain
+from exactspe.claims.kinds import Value
+from exactspe.claims.scope import Scope, WrittenDiscount
+from exactspe.errors import InputError, Undecided, unless_undecided
+from exactspe.language.terms import Limit, Term, parameters_in
+from exactspe.language.writing import source_of
 from exactspe.model.discount import OutsideDomain
 from exactspe.numbers.cells import beside, limit_of
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import Infinity, Real, ball
 from exactspe.numbers.sums import Sum, closed
 
+T = TypeVar("T")
+Evaluate: TypeAlias = Callable[[Scope, Mapping[str, Value], Term], Real]
+
 
 class NoLimit(InputError):
-    """The two sides disagree. A claim on the limit is refuted; anywhere else it is bad input."""
+    """The two sides disagree. A statement about the limit is false; elsewhere it is bad input."""
 
     def __init__(self, explain: Callable[[], Witness]) -> None:
         super().__init__("the limit does not exist")
         self.explain = explain
 
 
-def limit(
-    node: ast.Call, scope: Scope, point: Real, evaluate: Callable[[Scope, str, ast.expr], Real]
-) -> Real:
+def limit(term: Limit, scope: Scope, variables: Mapping[str, Value], evaluate: Evaluate) -> Real:
     """From both sides, or from within where the point is an end of the discount's domain."""
-    expression, name = node.args[0], ast.unparse(node.args[1])
-    under = (
-        Expression(source_of(node.keywords[0].value), node.keywords[0].value)
-        if node.keywords
-        else None
-    )
+    name, point = term.variable, evaluate(scope, variables, term.point)
+    under = WrittenDiscount(term.under, variables) if term.under else None
+
+    def moved(parameter: Real) -> Scope:
+        return scope.bind(name, parameter, under, variables)
 
     def near(parameter: Real) -> Real:
-        value = closed(evaluate(scope.bind(name, parameter, under), name, expression))
+        value = closed(evaluate(moved(parameter), variables, term.body))
         if isinstance(value, Sum):
             # An unsummed series may still hold the parameter. It then has no enclosure.
             ball(value, 32)
         return value
 
+    def is_inside(side: int) -> bool:
+        try:
+            _just_beside(point, side, lambda x: _check_domain(moved(x), name, evaluate))
+        except OutsideDomain:
+            return False
+        return True
+
+    sides = [-point.direction] if isinstance(point, Infinity) else [-1, 1]
+    inside = unless_undecided(lambda: list(filter(is_inside, sides)))
     limits = []
-    for side in (-point.direction,) if isinstance(point, Infinity) else (-1, 1):
+    for side in sides if isinstance(inside, Undecided) else inside or sides:
         with suppress(OutsideDomain):
-            limits.append(limit_of(beside(point, side, near), point, side))
+            limits.append(limit_of(_just_beside(point, side, near), point, side))
     if not limits:
-        raise InputError(f"the discount is not defined for {name} near {describe(point)}")
+        raise OutsideDomain(f"the discount is not defined for {name} near {describe(point)}")
     if len(limits) == 2 and limits[0] != limits[1]:
-        raise NoLimit(
-            lambda: Witness(
-                f"{source_of(expression)} has no limit as {name} tends to {describe(point)}: it "
-                f"tends to {describe(limits[0])} from below, "
-                f"and to {describe(limits[1])} from above",
-                {"left": limits[0], "right": limits[1], "parameters": {name: point}},
-            )
+        raise (
+            inside
+            if isinstance(inside, Undecided)
+            else NoLimit(partial(_jump, term, point, *limits))
         )
     return limits[0]
+
+
+def _just_beside(point: Real, side: int, compute: Callable[[Real], T]) -> T:
+    """Bad input further from the point, which is where the search begins, does not count."""
+
+    def attempt(parameter: Real) -> T | InputError:
+        try:
+            return compute(parameter)
+        except InputError as error:
+            return error
+
+    if isinstance(result := beside(point, side, attempt), InputError):
+        raise result
+    return result
+
+
+def _check_domain(scope: Scope, name: str, evaluate: Evaluate) -> None:
+    """Raise `OutsideDomain` if the parts of the discount in force that use `name` are."""
+    if (written := scope.written_discount) is None:
+        return
+
+    def is_moved(part: Term) -> bool:
+        used = scope.sources_of(parameters_in(part))
+        return name in used and all(map(scope.has_parameter, used))
+
+    check_domain(
+        written.term,
+        is_moved,
+        lambda part, t: evaluate(scope, {**written.variables, **t}, part),
+    )
+
+
+def _jump(term: Limit, point: Real, below: Real, above: Real) -> Witness:
+    return Witness(
+        f"{source_of(term.body)} has no limit as {term.variable} tends to {describe(point)}: it "
+        f"tends to {describe(below)} from below, and to {describe(above)} from above",
+        {"left": below, "right": above, "parameters": {term.variable: point}},
+    )

@@ -1,13 +1,17 @@
 """The functions of the claim language that need no model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
 
 from flint import fmpq
 
 from exactspe.budget import spend
-from exactspe.claims.kinds import Value, as_number, members_of, whole_number
+from exactspe.checkers.findings import Finding
+from exactspe.claims.kinds import Value, as_number, as_truth, members_of, whole_number
+from exactspe.claims.logic import every, some
 from exactspe.errors import InputError, LimitReached
+from exactspe.language.kinds import NUMBER, TRUTH, Kind, Place, Signature, Takes, list_of
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers import functions
 from exactspe.numbers.crossings import roots_between
@@ -16,27 +20,38 @@ from exactspe.numbers.real import Real, greatest, least, total
 MAX_RANGE = 1_000_000
 
 
-@dataclass(frozen=True)
-class Builtin:
-    """`most` is None if the function takes any number of arguments."""
-
+@dataclass(frozen=True, kw_only=True)
+class Builtin(Signature):
     call: Callable[..., Value]
-    fewest: int = 1
-    most: int | None = 1
+
+
+def _builtin(
+    name: str, call: Callable[..., Value], *places: Place, result: Kind = NUMBER
+) -> Builtin:
+    return Builtin(name=name, places=places, result=result, call=call)
 
 
 def _of_a_number(name: str, function: Callable[[Real], Real]) -> Builtin:
-    return Builtin(lambda value: function(as_number(value, f"the argument of {name}")))
+    about = f"the argument of {name}"
+    return _builtin(name, lambda x: function(as_number(x, about)), Place("x", Takes.NUMBER))
 
 
-def _of_numbers(name: str, function: Callable[[list[Real]], Real], most: int | None) -> Builtin:
+def _of_numbers(name: str, function: Callable[[list[Real]], Real], takes: Takes) -> Builtin:
     def call(*values: Value) -> Value:
         items = members_of(values[0], f"a lone argument of {name}") if len(values) == 1 else values
         numbers = [as_number(item, f"each item of {name}") for item in items]
         spend(2 * len(numbers), f"working out {name}")
         return function(numbers)
 
-    return Builtin(call, most=most)
+    return replace(_builtin(name, call, Place("x", takes)), repeats=takes is Takes.NUMBERS)
+
+
+def _of_truths(name: str, join: Callable[[Iterable[Callable[[], Finding]]], Finding]) -> Builtin:
+    def call(items: Value) -> Value:
+        members = members_of(items, f"the argument of {name}")
+        return join(partial(as_truth, item, f"each item of {name}") for item in members)
+
+    return _builtin(name, call, Place("x", Takes.COLLECTION), result=TRUTH)
 
 
 def _length(value: Value) -> Value:
@@ -69,15 +84,28 @@ def _root(coefficients: Value, lower: Value, upper: Value) -> Value:
 
 
 BUILTINS = {
-    **{
-        name: _of_a_number(name, getattr(functions, name))
-        for name in ("sqrt", "log", "exp", "atan")
-    },
-    "abs": _of_a_number("abs", lambda value: -value if value < 0 else value),
-    "min": _of_numbers("min", least, None),
-    "max": _of_numbers("max", greatest, None),
-    "sum": _of_numbers("sum", total, 1),
-    "len": Builtin(_length),
-    "range": Builtin(_range, most=3),
-    "root": Builtin(_root, 3, 3),
+    one.name: one
+    for one in (
+        *(_of_a_number(name, getattr(functions, name)) for name in ("sqrt", "log", "exp", "atan")),
+        _of_a_number("abs", lambda value: -value if value < 0 else value),
+        _of_numbers("min", least, Takes.NUMBERS),
+        _of_numbers("max", greatest, Takes.NUMBERS),
+        _of_numbers("sum", total, Takes.COLLECTION),
+        _of_truths("all", every),
+        _of_truths("any", some),
+        _builtin("len", _length, Place("x", Takes.COLLECTION)),
+        _builtin(
+            "range",
+            _range,
+            Place("a", Takes.NUMBER),
+            *(Place(name, Takes.NUMBER, is_optional=True) for name in ("b", "step")),
+            result=list_of(NUMBER),
+        ),
+        _builtin(
+            "root",
+            _root,
+            Place("coefficients", Takes.COLLECTION),
+            *(Place(name, Takes.NUMBER) for name in ("lower", "upper")),
+        ),
+    )
 }

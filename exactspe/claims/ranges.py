@@ -1,12 +1,16 @@
 """The ranges of `for`: a list, or an interval of the reals."""
 
-import ast
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from exactspe.claims.evaluator import CONSTANTS, Evaluator
+from exactspe.claims.evaluator import Evaluator
 from exactspe.errors import InputError, shortened
-from exactspe.language.syntax import Expression, is_number
+from exactspe.language import terms
+from exactspe.language.kinds import NUMBER, Kind
+from exactspe.language.names import CONSTANTS, Names
+from exactspe.language.resolution import resolve_as, resolve_members
+from exactspe.language.syntax import Expression
+from exactspe.language.terms import Term
 from exactspe.numbers.cells import Interval
 from exactspe.numbers.real import INF, NEG_INF
 
@@ -17,12 +21,12 @@ class Range:
 
     name: str
     source: Expression
-    members: ast.expr | None = None
-    lower: tuple[ast.expr, bool] | None = None
-    upper: tuple[ast.expr, bool] | None = None
+    members: Term | None = None
+    lower: tuple[Term, bool] | None = None
+    upper: tuple[Term, bool] | None = None
 
     @property
-    def parts(self) -> list[ast.expr]:
+    def parts(self) -> list[Term]:
         ends = [end[0] for end in (self.lower, self.upper) if end is not None]
         return ends if self.members is None else [self.members]
 
@@ -30,6 +34,18 @@ class Range:
     def is_written_out(self) -> bool:
         """Whether it depends on nothing, so that an empty one can only be a slip."""
         return self.source.names <= {self.name, "range", "inf"}
+
+    @property
+    def kind(self) -> Kind:
+        return NUMBER if self.members is None else self.members.kind.item
+
+    def resolved(self, names: Names) -> "Range":
+        if self.members is not None:
+            return replace(self, members=resolve_members(self.members, names))
+        lower, upper = (
+            end and (resolve_as(NUMBER, end[0], names), end[1]) for end in (self.lower, self.upper)
+        )
+        return replace(self, lower=lower, upper=upper)
 
     def interval(self, evaluator: Evaluator) -> Interval:
         (lower, lower_closed), (upper, upper_closed) = (
@@ -48,22 +64,20 @@ def read_ranges(sources: Collection[Expression], parameters: Collection[str]) ->
 
 
 def _read_range(source: Expression, bound: list[str], parameters: Collection[str]) -> Range:
-    node = source.tree
-    if isinstance(node, ast.Compare) and len(node.ops) <= 2:
-        operands = [node.left, *node.comparators]
-        if len(node.ops) == 1 and isinstance(node.ops[0], ast.In):
-            if (name := _variable(node.left, bound)) is not None:
+    term = source.tree
+    if isinstance(term, terms.Comparison) and len(term.relations) <= 2:
+        operands, relations = term.operands, set(term.relations)
+        if term.relations == ("in",):
+            if (name := _variable(operands[0], bound)) is not None:
                 return Range(name, source, members=operands[1])
-        elif all(isinstance(op, (ast.Gt, ast.GtE)) for op in node.ops) or all(
-            isinstance(op, (ast.Lt, ast.LtE)) for op in node.ops
-        ):
+        elif relations <= {">", ">="} or relations <= {"<", "<="}:
             free = {i: n for i, part in enumerate(operands) if (n := _variable(part, bound))}
             # In `eps < g`, the variable is the name that is not already a parameter.
             places = (
                 [1] if len(operands) == 3 else sorted(free, key=lambda i: free[i] in parameters)
             )
             if places and places[0] in free:
-                return _interval(source, node, places[0], free[places[0]])
+                return _interval(source, term, places[0], free[places[0]])
     raise InputError(
         f"`for: {shortened(source.text)}` is not a range over a new name, "
         "such as `0 <= g < 1`, `k > 0` or `H in range(1, 9)`",
@@ -71,16 +85,14 @@ def _read_range(source: Expression, bound: list[str], parameters: Collection[str
     )
 
 
-def _variable(node: ast.expr, bound: list[str]) -> str | None:
-    if isinstance(node, ast.Name) and not is_number(node) and node.id not in (*bound, *CONSTANTS):
-        return node.id
-    return None
+def _variable(term: Term, bound: list[str]) -> str | None:
+    is_new = isinstance(term, terms.Name) and term.name not in (*bound, *CONSTANTS)
+    return term.name if isinstance(term, terms.Name) and is_new else None
 
 
-def _interval(source: Expression, node: ast.Compare, place: int, name: str) -> Range:
-    operands = [node.left, *node.comparators]
-    closed = [isinstance(op, (ast.LtE, ast.GtE)) for op in node.ops]
+def _interval(source: Expression, term: terms.Comparison, place: int, name: str) -> Range:
+    operands, closed = term.operands, ["=" in relation for relation in term.relations]
     before = (operands[place - 1], closed[place - 1]) if place else None
     after = (operands[place + 1], closed[place]) if place < len(closed) else None
-    rises = isinstance(node.ops[0], (ast.Lt, ast.LtE))
+    rises = "<" in term.relations[0]
     return Range(name, source, lower=before if rises else after, upper=after if rises else before)

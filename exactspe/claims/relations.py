@@ -1,6 +1,5 @@
 """Equality, membership and the algebra of sets, for the values of the claim language."""
 
-import ast
 from collections.abc import Callable, Hashable, Iterable
 
 from flint import fmpq
@@ -60,16 +59,16 @@ class Relations:
 
     def outsider(self, left: AnySet, right: AnySet) -> Value | None:
         """A member of the first set that is not in the second."""
-        return next(iter(members_of(self.combine(ast.Sub(), left, right), "")), None)
+        return next(iter(members_of(self.combine("-", left, right), "")), None)
 
-    def combine(self, operator: ast.operator, left: AnySet, right: AnySet) -> AnySet:
+    def combine(self, operator: str, left: AnySet, right: AnySet) -> AnySet:
         """The intersection, union or difference."""
         if isinstance(left, PolicySet) or isinstance(right, PolicySet):
             return self._combine_policies(operator, left, right)
         of_labels = holds_labels(left) or holds_labels(right)
-        if isinstance(operator, ast.BitOr):
+        if operator == "|":
             return self.distinct([*left.members, *right.members], of_labels=of_labels)
-        wanted = isinstance(operator, ast.BitAnd)
+        wanted = operator == "&"
         if all(isinstance(member, str) for member in (*left.members, *right.members)):
             labels = set(right.members)
             return ValueSet(tuple(m for m in left.members if (m in labels) == wanted), of_labels)
@@ -96,10 +95,10 @@ class Relations:
                 members.append(item)
         return ValueSet(tuple(members), of_labels)
 
-    def _combine_policies(self, operator: ast.operator, left: AnySet, right: AnySet) -> AnySet:
+    def _combine_policies(self, operator: str, left: AnySet, right: AnySet) -> AnySet:
         (first, first_mixed), (second, second_mixed) = _split(left), _split(right)
-        pure = {ast.BitAnd: first.__and__, ast.BitOr: first.__or__, ast.Sub: first.__sub__}
-        result = pure[type(operator)](second)
+        pure = {"&": first.__and__, "|": first.__or__, "-": first.__sub__}
+        result = pure[operator](second)
         mixed = self.combine(operator, first_mixed, second_mixed)
         assert isinstance(mixed, ValueSet)
         return ValueSet((*result, *mixed.members)) if mixed.members else result

@@ -26,6 +26,7 @@ class ClaimResult:
     reason: str = ""
     world: World | None = None
     details: Mapping[str, Fact] = field(default_factory=dict)
+    notes: Sequence[str] = ()
 
     @property
     def is_expected(self) -> bool:
@@ -45,6 +46,7 @@ class ClaimResult:
             "witness": fact_to_json(witness),
             "reason": self.reason or None,
             "source": self.claim.source,
+            "notes": list(self.notes),
             **fact_to_json(self.details),
         }
 

@@ -1,35 +1,52 @@
-"""What the names in an expression stand for."""
+"""What an evaluator needs of a case."""
 
-import ast
 from collections.abc import Mapping
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from exactspe.checkers.context import Engine
+from exactspe.checkers.context import Context
 from exactspe.claims.kinds import Value
-from exactspe.language.syntax import Expression
+from exactspe.language.terms import Term
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
-from exactspe.numbers.real import Real
+
+
+class WrittenDiscount(NamedTuple):
+    """A discount's term, with the comprehensions' variables where it was written."""
+
+    term: Term
+    variables: Mapping[str, Value]
 
 
 class Scope(Protocol):
-    """A case with some names bound by `for` or `limit`. `world.World` is the implementation."""
+    """A case with some parameters bound by `for` or `limit`. `world.World` is the one there is."""
 
-    bindings: Mapping[str, Value]
-    engine: Engine
+    has_model: bool
 
     @property
     def model(self) -> Model: ...
 
     @property
-    def has_model(self) -> bool: ...
+    def context(self) -> Context: ...
 
     @property
-    def discount(self) -> Discount: ...
+    def written_discount(self) -> WrittenDiscount | None:
+        """The discount in force."""
 
-    def read_discount(self, node: ast.expr, variables: Mapping[str, Value]) -> Discount: ...
+    def read_discount(self, written: WrittenDiscount) -> Discount: ...
 
-    def defined(self, name: str) -> Value | None:
-        """The parameter or policy with this name, if there is one."""
+    def parameter(self, name: str) -> Value: ...
 
-    def bind(self, name: str, value: Real, discount: Expression | None = None) -> "Scope": ...
+    def policy(self, name: str) -> Value: ...
+
+    def has_parameter(self, name: str) -> bool: ...
+
+    def sources_of(self, names: list[str]) -> list[str]:
+        """These parameters, and those that their definitions use."""
+
+    def bind(
+        self,
+        name: str,
+        value: Value,
+        discount: WrittenDiscount | None = None,
+        variables: Mapping[str, Value] | None = None,
+    ) -> "Scope": ...

@@ -14,6 +14,7 @@ from exactspe.checkers.context import Engine
 from exactspe.checking import open_case
 from exactspe.claims.world import World
 from exactspe.errors import InputError, located
+from exactspe.language.resolution import discount_of
 from exactspe.language.syntax import parse
 
 
@@ -89,7 +90,7 @@ def open_model(path: Path, engine: Engine, discount: str | None) -> World:
     with located(about="--discount"):
         expression = None if discount is None else parse(discount)
         if expression is not None:
-            world.vocabulary.free_in_discount(expression.tree, frozenset())
+            discount_of(expression, world.strict_names)
     return world.under(expression)
 
 

@@ -2,19 +2,23 @@
 
 The text is cut into tokens here, and Python's parser sees only placeholders and operators. So `0.1`
 never becomes a float, `^` binds as `**` does, and `pass` or `010` can be a label. Nothing is ever
-executed: the tree is checked against a whitelist, and `evaluator` walks it.
-
-In the tree, a number is a `Name` whose `id` is its text, and a quoted label is a `Constant`.
+executed: the tree becomes terms, and whatever has no term is refused.
 """
 
 import ast
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Any
 
 from exactspe.budget import spend
 from exactspe.errors import InputError, shortened
+from exactspe.language import terms
+from exactspe.language.hints import STRAY_ROOT, reading_hint, stray_hint, tuple_hint
+from exactspe.language.terms import Term
+from exactspe.language.writing import source_of
 from exactspe.numbers.rationals import DECIMAL, read_decimal
 
 MAX_LENGTH = 200_000
@@ -58,32 +62,64 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-_NODES = (
-    *(ast.Name, ast.Constant, ast.Load, ast.Store, ast.Call, ast.keyword, ast.Subscript),
-    *(ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.BitAnd, ast.BitOr),
-    *(ast.UnaryOp, ast.UAdd, ast.USub, ast.Not, ast.BoolOp, ast.And, ast.Or, ast.IfExp),
-    *(ast.Compare, ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.In, ast.NotIn),
-    *(ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.comprehension),
-)
+_OPERATORS: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.Pow: "^",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.UAdd: "+",
+    ast.USub: "-",
+    ast.Not: "not",
+    ast.And: "and",
+    ast.Or: "or",
+    ast.In: "in",
+    ast.NotIn: "not in",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+}
+_BRACKETS: dict[type, str] = {
+    **dict.fromkeys((ast.List, ast.ListComp), "[]"),
+    **dict.fromkeys((ast.Set, ast.SetComp), "{}"),
+    ast.GeneratorExp: "()",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Expression:
-    """`file` is given where it may not be the file of the case that uses the expression."""
+    """A user's text and its unresolved `tree`.
+
+    `file` is given where it may not be the file of the case that uses the expression. `resolved`
+    keeps its term for each meaning of its names.
+    """
 
     text: str
-    tree: ast.expr
+    tree: Term
     line: int | None = None
     file: str | None = None
+    resolved: dict[Hashable, Term] = field(default_factory=dict, repr=False)
 
     @cached_property
     def names(self) -> frozenset[str]:
         """Every name in it, whatever it stands for."""
-        found = (node for node in ast.walk(self.tree) if isinstance(node, ast.Name))
-        return frozenset(node.id for node in found if not is_number(node))
+        return frozenset(
+            term.name if isinstance(term, terms.Name) else term.function
+            for term in self.tree.walk()
+            if isinstance(term, (terms.Name, terms.Call))
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As text, since a deep tree would overflow the pickler's stack.
+        return parse, (self.text, self.line, self.file)
 
 
-def parse(text: str, line: int | None = None) -> Expression:
+def parse(text: str, line: int | None = None, file: str | None = None) -> Expression:
     """Read an expression, or raise `InputError`.
 
     >>> source_of(parse("2^3 − 50% ≤ x²").tree)
@@ -93,13 +129,9 @@ def parse(text: str, line: int | None = None) -> Expression:
         raise InputError(f"an expression passes the limit of {MAX_LENGTH} characters", line=line)
     spend(_STEPS_PER_CHARACTER * len(text), "reading an expression")
     try:
-        return Expression(text, _tree(text), line)
+        return Expression(text, _tree(text), line, file)
     except InputError as error:
         raise InputError(error.cause, line=line) from None
-
-
-def is_number(node: ast.Name) -> bool:
-    return node.id[0] in "0123456789." and re.fullmatch(f"(?>{DECIMAL})", node.id) is not None
 
 
 def is_name(text: str) -> bool:
@@ -108,16 +140,11 @@ def is_name(text: str) -> bool:
     return match is not None and match["name"] is not None and text not in _KEYWORDS
 
 
-def source_of(node: ast.AST) -> str:
-    """The node as text, for a message."""
-    return shortened(ast.unparse(node).replace(" ** ", "^").replace(" / ", "/"), 120)
-
-
 @lru_cache(maxsize=4096)
-def _tree(text: str) -> ast.expr:
+def _tree(text: str) -> Term:
     if not text.strip():
         raise InputError("an expression is missing")
-    leaves: list[ast.expr] = []
+    leaves: list[Term] = []
     skeleton = " ".join(_tokens(text, leaves))
     try:
         tree = ast.parse(skeleton, mode="eval").body
@@ -126,24 +153,27 @@ def _tree(text: str) -> ast.expr:
     except SyntaxError as error:
         if "too many nested" in error.msg:
             raise InputError(_TOO_DEEP) from None
-        raise InputError(f"cannot read `{shortened(text)}`{_hint(text, skeleton)}") from None
-    return _restored(tree, leaves, text, 0)
+        raise InputError(f"cannot read `{shortened(text)}`{reading_hint(text, skeleton)}") from None
+    return _Conversion(text, leaves).term(tree, 0)
 
 
-def _tokens(text: str, leaves: list[ast.expr]) -> list[str]:
-    def leaf(node: ast.expr) -> str:
-        leaves.append(node)
+def _tokens(text: str, leaves: list[Term]) -> list[str]:
+    def leaf(term: Term) -> str:
+        leaves.append(term)
         return f"_{len(leaves) - 1}"
 
     def number(digits: str) -> str:
-        spend(read_decimal(digits).height_bits() // 64, "reading large numbers")
-        return leaf(ast.Name(digits))
+        value = read_decimal(digits)
+        spend(value.height_bits() // 64, "reading large numbers")
+        return leaf(terms.Numeral(digits, value))
 
     tokens = []
     for index, part in enumerate(_QUOTED.split(unicodedata.normalize("NFC", text))):
         if index % 2:
-            tokens.append(leaf(ast.Constant(part[1:-1])))
+            tokens.append(leaf(terms.Quoted(part[1:-1])))
             continue
+        if root := STRAY_ROOT.search(part):
+            raise InputError(f"cannot read `{shortened(text)}`: write sqrt({root[1] or '...'})")
         for match in _TOKEN.finditer(part.translate(_PASTED).rstrip()):
             word = match[0].strip()
             plain = unicodedata.normalize("NFKC", word)
@@ -155,52 +185,67 @@ def _tokens(text: str, leaves: list[ast.expr]) -> list[str]:
             elif match["raised"] and re.fullmatch("−?[0-9]+", plain):
                 tokens.append(f"** {'-' * ('−' in plain)}{number(plain.lstrip('−'))}")
             elif match["name"]:
-                tokens.append(word if word in _KEYWORDS else leaf(ast.Name(word)))
+                tokens.append(word if word in _KEYWORDS else leaf(terms.Name(word)))
             elif match["operator"]:
                 tokens.append("**" if word == "^" else word)
             else:
-                raise InputError(f"cannot read `{shortened(text)}`: {_stray(word)}")
+                raise InputError(f"cannot read `{shortened(text)}`: {stray_hint(word)}")
     return tokens
 
 
-def _stray(character: str) -> str:
-    if character in "'\"":
-        return "a quotation mark is not closed"
-    if character == ":":
-        return "a claim cannot hold a mapping; name the policy under `policies`"
-    return f"{character!r} has no meaning here; quote a label that holds it"
+@dataclass(frozen=True)
+class _Conversion:
+    """From Python's tree of placeholders to terms."""
 
+    text: str
+    leaves: list[Term]
 
-def _hint(text: str, skeleton: str) -> str:
-    if sum(map(skeleton.count, "([{")) != sum(map(skeleton.count, ")]}")):
-        return ": its brackets do not match. Inside YAML's { } or [ ], quote text that has a comma"
-    if re.search(r"(?<!under)(?<!reading) ?(?<![<>=!])=(?!=)", text):
-        return ": write == to compare"
-    if re.search(r"_\d+ _\d+", skeleton):
-        return ": an operator is missing between two terms"
-    return ""
+    def term(self, node: ast.AST, depth: int) -> Term:
+        depth += 1 + len(getattr(node, "generators", ()))  # Each `for` runs inside the last.
+        if depth > MAX_DEPTH:
+            raise InputError(_TOO_DEEP)
 
+        def each(nodes: Iterable[ast.AST]) -> tuple[Any, ...]:
+            return tuple([self.term(part, depth) for part in nodes])
 
-def _restored(node: ast.AST, leaves: list[ast.expr], text: str, depth: int) -> ast.expr:
-    """The tree with its placeholders filled in, checked against the whitelist."""
-    depth += len(getattr(node, "generators", ()))  # Each `for` runs inside the one before it.
-    if depth > MAX_DEPTH:
-        raise InputError(_TOO_DEEP)
-    if isinstance(node, ast.Name):
-        return leaves[int(node.id[1:])]
-    if not isinstance(node, _NODES) or (isinstance(node, ast.Dict) and node.keys):
-        hint = ": a comma is out of place; write decimals with a point" * isinstance(
-            node, ast.Tuple
-        )
-        raise InputError(f"`{shortened(text)}` is not in the claim language{hint}")
-    for name, child in ast.iter_fields(node):
-        if isinstance(child, ast.AST):
-            setattr(node, name, _restored(child, leaves, text, depth + 1))
-        elif isinstance(child, list):
-            setattr(node, name, [_restored(item, leaves, text, depth + 1) for item in child])
-    if isinstance(node, ast.keyword):
-        keyword = leaves[int(node.arg[1:])] if node.arg else None
-        if not isinstance(keyword, ast.Name):
-            raise InputError(f"`{shortened(text)}` is not in the claim language")
-        node.arg = keyword.id
-    return node  # type: ignore[return-value]
+        match node:
+            case ast.Name(placeholder):
+                return self.leaves[int(placeholder[1:])]
+            case ast.UnaryOp(operator, operand):
+                return terms.Unary(_OPERATORS[type(operator)], *each([operand]))
+            case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
+                sides = self.term(left, depth), self.term(right, depth)
+                return terms.Operation(_OPERATORS[type(operator)], *sides)
+            case ast.BoolOp(operator, operands):
+                return terms.Logic(_OPERATORS[type(operator)], each(operands))
+            case ast.Compare(left, relations, rest):
+                names = tuple(_OPERATORS[type(relation)] for relation in relations)
+                return terms.Comparison(names, each([left, *rest]))
+            case ast.IfExp(test, then, otherwise):
+                return terms.Conditional(*each([then, test, otherwise]))
+            case ast.Subscript(whole, index):
+                return terms.Subscript(*each([whole, index]))
+            case ast.List(items) | ast.Set(items):
+                return terms.Listing(_BRACKETS[type(node)], each(items))
+            case ast.Dict([]):
+                return terms.Listing("{}", ())
+            case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
+                element, clauses = self.term(node.elt, depth), each(node.generators)
+                return terms.Comprehension(_BRACKETS[type(node)], element, clauses)
+            case ast.comprehension(target, members, conditions):
+                name = self._name(target, depth, "`for` must bind one name, not `{}`")
+                return terms.Clause(name, self.term(members, depth), each(conditions))
+            case ast.keyword(str(placeholder), value):
+                name = self._name(ast.Name(placeholder), depth, "{}= is not in the claim language")
+                return terms.Keyword(name, self.term(value, depth))
+            case ast.Call(function, arguments, keywords):
+                name = self._name(function, depth, "`{}` is not a function; write * to multiply")
+                return terms.Call(name, each(arguments), each(keywords))
+        hint = tuple_hint(self.text) if isinstance(node, ast.Tuple) else ""
+        raise InputError(f"`{shortened(self.text)}` is not in the claim language{hint}")
+
+    def _name(self, node: ast.expr, depth: int, complaint: str) -> str:
+        term = self.term(node, depth)
+        if not isinstance(term, terms.Name):
+            raise InputError(complaint.format(source_of(term)))
+        return term.name

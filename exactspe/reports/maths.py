@@ -4,14 +4,15 @@ A number is set from its text in the claim language, so that a report shows the 
 command prints. No user's text ever enters a formula.
 """
 
-import ast
 import re
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
 from flint import fmpq
 
-from exactspe.language.syntax import is_number, parse
+from exactspe.language import terms
+from exactspe.language.syntax import parse
+from exactspe.language.terms import Term
 from exactspe.numbers.printing import approximately, closed_form, exact_text
 from exactspe.numbers.real import Infinity, Real, is_zero
 from exactspe.reports.document import Code, Math, Text
@@ -100,54 +101,55 @@ def negative(inner: Math) -> Math:
     return row(Math(('<mo form="prefix">−</mo>',), "-"), inner)
 
 
-def expression(node: ast.expr, named: Callable[[str], Math] | None = None) -> Math:
+def expression(term: Term, named: Callable[[str], Math] | None = None) -> Math:
     """An arithmetic expression of the claim language. `named` sets each name in it."""
 
-    def tight(part: ast.expr, *loose: type) -> Math:
-        inner = expression(part, named)
-        is_loose = isinstance(getattr(part, "op", None), (ast.Add, ast.Sub, ast.USub, *loose))
-        return bracketed(inner) if is_loose else inner
+    def free(part: Term) -> Math:
+        return expression(part, named)
 
-    match node:
-        case ast.Name(id="pi" | "inf" as name):
+    def tight(part: Term) -> Math:
+        is_loose = isinstance(part, (terms.Operation, terms.Unary)) and part.operator in "+-"
+        return bracketed(free(part)) if is_loose else free(part)
+
+    match term:
+        case terms.Name("pi" | "inf" as name) | terms.Constant("pi" | "inf" as name):
             return token("π" if name == "pi" else "∞")
-        case ast.Name() if is_number(node):
-            return _digits(node.id)
-        case ast.Name() if named is not None:
-            return named(node.id)
-        case ast.UnaryOp(op=ast.USub()):
-            return negative(tight(node.operand))
-        case ast.BinOp(op=ast.Add()):
-            return row(expression(node.left, named), "+", expression(node.right, named))
-        case ast.BinOp(op=ast.Sub()):
-            return row(expression(node.left, named), "−", tight(node.right))
-        case ast.BinOp(op=ast.Mult()):
-            is_bare = isinstance(node.right, ast.Call) or ast.unparse(node.right) in ("pi", "t")
-            left = expression(node.left, named) if _is_negated(node.left) else tight(node.left)
-            return row(left, "" if is_bare else "·", tight(node.right))
-        case ast.BinOp(op=ast.Div(), left=ast.UnaryOp(op=ast.USub(), operand=top)):
-            return negative(fraction(expression(top, named), expression(node.right, named)))
-        case ast.BinOp(op=ast.Div()):
-            return fraction(expression(node.left, named), expression(node.right, named))
-        case ast.BinOp(op=ast.Pow()):
-            base = expression(node.left, named)
-            is_atom = re.fullmatch(r"[\d.]+|t", base.latex)
-            return power(base if is_atom else bracketed(base), _exponent(node.right, named))
-        case ast.Call(func=ast.Name(id="sqrt"), args=[inner]):
-            return _laid_out("msqrt", r"\sqrt{%s}", expression(inner, named))
-        case ast.Call(func=ast.Name(id="log" | "exp" | "atan" as name), args=[inner]):
-            return row(name.replace("atan", "arctan"), bracketed(expression(inner, named)))
+        case terms.Numeral(text):
+            return _digits(text)
+        case terms.Named(name) if named is not None:
+            return named(name)
+        case terms.Unary("-", operand):
+            return negative(tight(operand))
+        case terms.Operation("+", left, right):
+            return row(free(left), "+", free(right))
+        case terms.Operation("-", left, right):
+            return row(free(left), "−", tight(right))
+        case terms.Operation("*", left, right):
+            is_bare = isinstance(right, terms.Call) or getattr(right, "name", "") in ("pi", "t")
+            first = free(left) if isinstance(left, terms.Unary) else tight(left)
+            return row(first, "" if is_bare else "·", tight(right))
+        case terms.Operation("/", terms.Unary("-", top), bottom):
+            return negative(fraction(free(top), free(bottom)))
+        case terms.Operation("/", top, bottom):
+            return fraction(free(top), free(bottom))
+        case terms.Operation("^", base, exponent):
+            below = free(base)
+            is_atom = re.fullmatch(r"[\d.]+|t", below.latex)
+            return power(
+                below if is_atom else bracketed(below), _slashed(exponent) or free(exponent)
+            )
+        case terms.Call("sqrt", (inner,)):
+            return _laid_out("msqrt", r"\sqrt{%s}", free(inner))
+        case terms.Call("log" | "exp" | "atan" as name, (inner,)):
+            return row(name.replace("atan", "arctan"), bracketed(free(inner)))
     raise NotTypeset
 
 
-def _is_negated(node: ast.expr) -> bool:
-    return isinstance(node, ast.UnaryOp)
-
-
-def _exponent(node: ast.expr, named: Callable[[str], Math] | None) -> Math:
-    if isinstance(node, ast.BinOp) and re.fullmatch(r"\d+ / \d+", ast.unparse(node)):
-        return row(ast.unparse(node))
-    return expression(node, named)
+def _slashed(term: Term) -> Math | None:
+    match term:
+        case terms.Operation("/", terms.Numeral(top), terms.Numeral(bottom)):
+            return row(_digits(top), "/", _digits(bottom))
+    return None
 
 
 def _digits(text: str) -> Math:

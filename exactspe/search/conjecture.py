@@ -1,7 +1,5 @@
 """A claim about a family, and its exact trial on one model."""
 
-import ast
-import copyreg
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -10,13 +8,18 @@ from functools import cached_property
 from flint import fmpq
 
 from exactspe.budget import limited
-from exactspe.claims.case import Case, Claim, Family, ModelSource
+from exactspe.checkers.registry import CLAIM_FUNCTIONS
+from exactspe.claims.case import Case, Claim, Family, ModelSource, PolicySource
 from exactspe.claims.deciding import Refutation, refute
-from exactspe.claims.evaluator import function_name, target_of
-from exactspe.claims.ranges import read_ranges
+from exactspe.claims.notes import applies
+from exactspe.claims.statement import statement_of
 from exactspe.claims.world import World
 from exactspe.errors import InputError, LimitReached, Undecided, located, unless_undecided
-from exactspe.language.syntax import Expression, parse
+from exactspe.language import terms
+from exactspe.language.kinds import POLICY
+from exactspe.language.names import Names
+from exactspe.language.resolution import term_of
+from exactspe.language.syntax import Expression
 from exactspe.model.mdp import listed
 from exactspe.search.close_calls import DELAYS, UNIT
 from exactspe.search.family import labels_of, model_of
@@ -28,12 +31,7 @@ from exactspe.solvers.engine import EngineName
 MODELS_PER_LIMIT = 100
 """One model may take this fraction of the limit on work."""
 
-_BREAK_TIES = frozenset({"pi_step", "pi_converges", "backward_step", "backward_converges"})
 _IGNORE_ORDER = frozenset({"all", "any", "sum", "min", "max", "len"})
-_FALSE = parse("0 == 1")
-
-# A worker is sent an expression's text, since a deep tree would overflow the pickler's stack.
-copyreg.pickle(Expression, lambda expression: (parse, (expression.text, expression.line)))
 
 
 class Outcome(Enum):
@@ -68,10 +66,10 @@ class Conjecture:
             return Trial(Outcome.EXCLUDED)
         try:
             with limited(self.max_work / MODELS_PER_LIMIT):
-                applies = unless_undecided(lambda: self._applies(world))
-                if applies is False:
+                says_something = unless_undecided(lambda: applies(self.claim, world))
+                if says_something is False:
                     return Trial(Outcome.EXCLUDED)
-                is_met = applies is True
+                is_met = says_something is True
                 refutation = refute(self.claim, world)
         except LimitReached as reason:
             return Trial(Outcome.TOO_HARD, is_met, str(reason))
@@ -107,102 +105,73 @@ class Conjecture:
             return None
         return [int((weight / top * UNIT).floor()) for weight in rational]
 
-    def _applies(self, world: World) -> bool:
-        """Whether the claim says anything here: the assumption holds somewhere in its ranges."""
-        if self.claim.assume is None and not self.claim.ranges:
-            return True
-        return refute(self._absurdity, world) is not None
-
     @cached_property
-    def _absurdity(self) -> Claim:
-        return replace(self.claim, expression=_FALSE)
+    def _terms(self) -> list[terms.Term]:
+        """Every part of the claim, and of the policies that it uses, directly or through others."""
+        states, actions = labels_of(self.family)
+        world = World(self.case)
+        names = replace(world.strict_names, labels=lambda: states + actions)
+        found = list(statement_of(self.claim, world, names).walk())
+        seen = set()
+        for term in found:
+            if isinstance(term, terms.PolicyName) and term.name not in seen:
+                seen.add(term.name)
+                source = self.case.policies[term.name]
+                with located(file=self.case.file, line=source.line):
+                    found += _policy_terms(source, names)
+        return found
 
     @cached_property
     def policy_names(self) -> list[str]:
-        """The case's policies that the claim uses, directly or through others."""
-        used = {name for expression in self._expressions for name in expression.names}
+        used = {term.name for term in self._terms if isinstance(term, terms.PolicyName)}
         return [name for name in self.case.policies if name in used]
-
-    @cached_property
-    def _expressions(self) -> list[Expression]:
-        claim = self.claim
-        parts = [claim.expression, claim.assume, claim.discount or self.case.discount]
-        found = [*filter(None, parts), *claim.ranges]
-        for expression in found:
-            for name in sorted(expression.names & set(self.case.policies)):
-                definition = self.case.policies[name].definition
-                if isinstance(definition, Expression) and definition not in found:
-                    found.append(definition)
-        return found
-
-    def _nodes(self) -> Iterator[ast.AST]:
-        return (node for expression in self._expressions for node in ast.walk(expression.tree))
-
-    @cached_property
-    def _written_labels(self) -> frozenset[str]:
-        """The labels in quotes, and in the tables of policies."""
-        found = {str(node.value) for node in self._nodes() if isinstance(node, ast.Constant)}
-        for name in self.policy_names:
-            if isinstance(table := self.case.policies[name].definition, tuple):
-                for entry in table:
-                    choice = entry.choice
-                    found |= {entry.state, *([choice] if isinstance(choice, str) else choice)}
-        return frozenset(found)
-
-    @cached_property
-    def _names(self) -> frozenset[str]:
-        return frozenset().union(*(expression.names for expression in self._expressions))
 
     @cached_property
     def needed_labels(self) -> frozenset[str]:
         """The states and actions that the claim names. A model without one does not count."""
-        taken = {target_of(node) for node in self._nodes() if isinstance(node, ast.comprehension)}
-        taken |= {one.name for one in read_ranges(self.claim.ranges, self.case.parameters)}
-        taken |= {*self.case.parameters, *self.case.policies}
-        states, actions = labels_of(self.family)
-        return (self._names - taken | self._written_labels) & {*states, *actions}
+        return frozenset(term.name for term in self._terms if isinstance(term, terms.Label))
 
     @cached_property
     def symmetry(self) -> Symmetry:
         """The renamings that cannot change the claim's truth."""
-        nodes = list(self._nodes())
-        unordered = {
-            id(argument)
-            for node in nodes
-            if isinstance(node, ast.Call) and function_name(node) in _IGNORE_ORDER
-            for argument in node.args
-        }
-        lists = (node for node in nodes if isinstance(node, (ast.ListComp, ast.GeneratorExp)))
-        if any(id(node) not in unordered for node in lists):
+        calls = [term for term in self._terms if isinstance(term, terms.Call)]
+        unordered = {id(a) for one in calls if one.function in _IGNORE_ORDER for a in one.arguments}
+        if any(
+            isinstance(term, terms.Comprehension)
+            and term.brackets != "{}"
+            and id(term) not in unordered
+            for term in self._terms
+        ):
             return Symmetry(states=False, actions=False)
-        named, (states, actions) = self._names | self._written_labels, labels_of(self.family)
+        functions = filter(None, (CLAIM_FUNCTIONS.get(one.function) for one in calls))
         # Actions of different states share their names, which `p[s] == p[u]` can see.
-        sees_names = any(isinstance(node, ast.Subscript) for node in nodes) or bool(
-            named & {"actions", "best_actions"}
+        tells_actions_apart = any(one.gives_actions or one.breaks_ties for one in functions) or any(
+            isinstance(term, terms.Subscript) for term in self._terms
         )
+        states, actions = labels_of(self.family)
         return Symmetry(
-            states=named.isdisjoint(states[1:]),
-            actions=named.isdisjoint({*actions, *_BREAK_TIES}) and not sees_names,
+            states=self.needed_labels.isdisjoint(states[1:]),
+            actions=self.needed_labels.isdisjoint(actions) and not tells_actions_apart,
         )
 
     def check_names(self) -> None:
         """Raise `InputError` for a name that no model of the family has."""
-        states, actions = labels_of(self.family)
-        labels, vocabulary = frozenset(states + actions), World(self.case).vocabulary
-        bound = frozenset(r.name for r in read_ranges(self.claim.ranges, self.case.parameters))
-        discount = self.claim.discount or self.case.discount
         try:
-            for expression in self._expressions:
-                if expression is not discount:
-                    with located(file=self.case.file, line=expression.line):
-                        vocabulary.check(expression.tree, bound, labels)
-            if unknown := self._written_labels - labels:
-                cause = f"there is no state or action {min(unknown)!r}"
-                raise InputError(cause, file=self.case.file, line=self.claim.line)
+            _ = self._terms
         except InputError as error:
             if "state or a" in error.cause:
+                states, actions = labels_of(self.family)
                 error.cause += (
                     f" (this family's states are {listed(states, most=5)}, "
                     f"and its actions are {listed(actions, most=5)})"
                 )
             raise
+
+
+def _policy_terms(source: PolicySource, names: Names) -> Iterator[terms.Term]:
+    if isinstance(source.definition, Expression):
+        yield from term_of(source.definition, names, POLICY).walk()
+    elif isinstance(source.definition, tuple):
+        for entry in source.definition:
+            actions = [entry.choice] if isinstance(entry.choice, str) else entry.choice
+            yield from (names.as_label(terms.Quoted(name)) for name in (entry.state, *actions))

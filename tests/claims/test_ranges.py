@@ -106,7 +106,7 @@ def test_the_chains_threshold_for_all_rewards_and_lengths(check, claim, over, ve
         ("limit(action_gap(beta, s0), g, gamma_star()) == 0", "proved"),
         ("limit(policy_gap(beta, s0), g, 1/2) == 0", "refuted"),
         ("limit(abs(g - 1/2)/(g - 1/2), g, 1/2) == 1", "refuted"),
-        ("not limit(abs(g - 1/2)/(g - 1/2), g, 1/2) == 1", "refuted"),
+        ("not limit(abs(g - 1/2)/(g - 1/2), g, 1/2) == 1", "proved"),
         ("limit(1/(g - 1/2)^2, g, 1/2) == inf", "proved"),
         ("limit(phi(2)/phi(1), k, inf, under=hyperbolic(k)) == 1/2", "proved"),
     ],

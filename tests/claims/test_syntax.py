@@ -1,11 +1,10 @@
-import ast
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from exactspe import InputError
-from exactspe.language.syntax import is_name, parse, source_of
+from exactspe.language.syntax import is_name, parse
+from exactspe.language.writing import source_of, text_of
 
 
 @pytest.mark.parametrize(
@@ -87,6 +86,4 @@ def test_any_text_is_parsed_or_refused(text):
         tree = parse(text).tree
     except InputError:
         return
-    constants = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
-    assert all(isinstance(value, str) for value in constants)
-    assert source_of(tree)
+    assert parse(text_of(tree)).tree == tree

@@ -8,17 +8,14 @@ from flint import fmpq, fmpz_poly
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactspe.claims.case import Case
-from exactspe.claims.evaluator import Evaluator
-from exactspe.claims.world import World
 from exactspe.errors import Undecided
-from exactspe.language.syntax import parse
 from exactspe.numbers.algebraic import real_roots
 from exactspe.numbers.functions import atan, exp, log, power, sqrt
 from exactspe.numbers.printing import approximately, decimal_bounds, exact_text
 from exactspe.numbers.rationals import simplest_between
 from exactspe.numbers.real import INF, Infinity, Order, best_indices, compare, greatest
 from exactspe.numbers.symbolic import from_sympy, to_sympy
+from tests.helpers import number_of
 
 rationals = st.builds(fmpq, st.integers(-9, 9), st.integers(1, 6))
 positives = st.builds(fmpq, st.integers(1, 12), st.integers(1, 6))
@@ -61,7 +58,7 @@ def test_arithmetic_is_enclosed_and_printed_rightly(left, right, operation):
 def test_the_exact_text_reads_back_as_the_same_number(pair):
 
     value = pair[0] + sqrt(fmpq(2))
-    assert Evaluator(World(Case())).number(parse(exact_text(value)).tree) == value
+    assert number_of(exact_text(value)) == value
     assert from_sympy(to_sympy(value)) == value
 
 

@@ -7,11 +7,9 @@ from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactspe.claims.case import Case
-from exactspe.claims.evaluator import Evaluator
-from exactspe.claims.world import World
 from exactspe.language.syntax import parse
 from exactspe.reports import maths
+from tests.helpers import number_of
 
 
 def latex(math):
@@ -33,7 +31,7 @@ def latex(math):
     ],
 )
 def test_a_value_is_set_beside_its_decimals(text, expected):
-    value = Evaluator(World(Case())).number(parse(text).tree)
+    value = number_of(text)
     assert latex(maths.valued(value)) == expected
 
 

@@ -7,9 +7,9 @@ from itertools import islice
 from flint import fmpq, fmpq_poly
 
 from exactspe.checkers.context import Context
-from exactspe.claims.evaluator import Evaluator
+from exactspe.claims.kinds import as_number
 from exactspe.claims.world import World
-from exactspe.language.syntax import parse
+from exactspe.language.terms import DelayFormula
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, certainly
 from exactspe.numbers.real import ZERO, Infinity, Real, is_zero
@@ -38,14 +38,14 @@ def weights(discount: Discount, world: World | None = None) -> Math:
         return row(
             "φ ( 0 ) = 1 , φ ( t ) =", factor(discount.beta), decay if discount.is_summable else ""
         )
-    if world is not None and world.discount_source and discount.length is None:
-        known = Evaluator(world)
+    written = world.written_discount if world else None
+    if world is not None and written is not None and isinstance(written.term, DelayFormula):
 
         def named(name: str) -> Math:
-            return row("t") if name == "t" else factor(known.number(parse(name).tree))
+            return row("t") if name == "t" else factor(as_number(world.parameter(name), name))
 
         with suppress(maths.NotTypeset):
-            return row("φ ( t ) =", maths.expression(world.discount_source.tree, named))
+            return row("φ ( t ) =", maths.expression(written.term.formula, named))
     count = _FIRST_TERMS if discount.length is None else discount.length + 1
     first = (row(number(discount.weight(t)), ",") for t in range(min(count, _MOST_TERMS)))
     return row("φ =", *first, "…")

@@ -9,7 +9,7 @@ from exactspe.checkers.equilibrium import spe
 from exactspe.checkers.findings import Finding
 from exactspe.checkers.optimality import best_from
 from exactspe.checkers.recursion import adjustment
-from exactspe.language.syntax import source_of
+from exactspe.language.writing import source_of
 from exactspe.model.graphs import distances
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Behaviour, Policy, followed_by, policy_by_name

@@ -1,6 +1,5 @@
 """From a refuted claim to its evidence, by the claim functions that settle it."""
 
-import ast
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -10,8 +9,10 @@ from exactspe.claims.case import Claim
 from exactspe.claims.evaluator import Evaluator
 from exactspe.claims.kinds import shown
 from exactspe.claims.limits import NoLimit
+from exactspe.claims.statement import statement_of
 from exactspe.claims.world import World
-from exactspe.language.syntax import source_of
+from exactspe.language import terms
+from exactspe.language.writing import source_of
 from exactspe.model.policy import Policy, policy_by_name
 from exactspe.numbers.real import Real
 from exactspe.reports.document import Block, Code, Equation, Strong, joined
@@ -46,10 +47,10 @@ EXPLAINERS = {name: explain for explain, names in _EXPLAINED.items() for name in
 def calculation(claim: Claim, world: World, evidence: Evidence) -> Iterator[Block]:
     """Fill in the evidence, and yield its calculations."""
     with suppress(NoLimit):
-        whole = Part(claim.expression.tree, Evaluator(world), holds=False)
+        whole = Part(statement_of(claim, world).body, Evaluator(world), holds=False)
         parts = list(islice(decisive_parts(whole), _MOST_PARTS + 1))
         for part in parts[:_MOST_PARTS]:
-            _explain(part, evidence, is_whole=part.node is claim.expression.tree)
+            _explain(part, evidence, is_whole=part.node is whole.node)
         if len(parts) > _MOST_PARTS:
             evidence.say(f"Those are the first {_MOST_PARTS} cases. The others were checked too.")
     _draw_sides(world, evidence)
@@ -81,8 +82,8 @@ def _explain(part: Part, evidence: Evidence, *, is_whole: bool) -> None:
         bound = [Code(f"{name} = {shown(v, model)}") for name, v in evaluator.variables.items()]
         where = [" for ", joined(bound)] if bound else ""
         evidence.say(Code(source_of(node)), " is ", Strong(str(part.holds).lower()), where, ".")
-    distinct = {ast.dump(call.node): call for call in calls_in(node, evaluator)}
-    sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else [node]
+    distinct = {call.node: call for call in calls_in(node, evaluator)}
+    sides = node.operands if isinstance(node, terms.Comparison) else [node]
     for call in list(distinct.values())[:_MOST_CALLS]:
         if call.name == "equilibria" and (policy := _policy_in_question(part)) is not None:
             choices.equilibrium_of(call.context, policy, evidence)
@@ -90,29 +91,29 @@ def _explain(part: Part, evidence: Evidence, *, is_whole: bool) -> None:
             EXPLAINERS[call.name](call, evidence)
         elif call.node not in sides and isinstance(value := call.result(), Real):
             evidence.blocks.append(Equation([Code(source_of(call.node)), row("="), valued(value)]))
-    if isinstance(node, ast.Compare):
+    if isinstance(node, terms.Comparison):
         _conclude(node, evaluator, evidence)
 
 
 def _policy_in_question(part: Part) -> Policy | None:
     """The policy that is said to be in a set, or that is in only one of two sets."""
-    if not isinstance(part.node, ast.Compare):
+    if not isinstance(part.node, terms.Comparison):
         return None
-    if isinstance(part.node.ops[0], (ast.In, ast.NotIn)):
-        member = part.evaluator.value(part.node.left)
+    if part.node.relations[0] in ("in", "not in"):
+        member = part.evaluator.value(part.node.operands[0])
         return member if isinstance(member, Policy) else None
     table = choices.facts_of(part.evaluator.truth(part.node)).get("policy")
     return None if table is None else policy_by_name(part.evaluator.scope.model, table)
 
 
-def _conclude(node: ast.Compare, evaluator: Evaluator, evidence: Evidence) -> None:
-    sides = node.left, node.comparators[0]
+def _conclude(node: terms.Comparison, evaluator: Evaluator, evidence: Evidence) -> None:
+    sides = node.operands[:2]
     left, right = map(evaluator.value, sides)
     if not (isinstance(left, Real) and isinstance(right, Real)):
         return
     worked = {side.name for side in evidence.sides}
     for side, value in zip(sides, (left, right), strict=True):
-        is_written = isinstance(side, ast.Name) and side.id[0].isdigit()
+        is_written = isinstance(side, terms.Numeral)
         if source_of(side) not in {*worked, str(value)} and not is_written:
             evidence.blocks.append(Equation([Code(source_of(side)), row("="), valued(value)]))
     names = [Code(source_of(side)) for side in sides]

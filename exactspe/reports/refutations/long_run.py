@@ -3,7 +3,7 @@
 from functools import partial
 
 from exactspe.checkers.threshold import blackwell_policy, gamma_star, gamma_strict
-from exactspe.language.syntax import source_of
+from exactspe.language.writing import source_of
 from exactspe.model.discount import exponential
 from exactspe.model.mdp import certainly
 from exactspe.model.policy import policy_by_name

@@ -1,0 +1,88 @@
+"""Notes on a claim that probably means something else. A note never changes a verdict."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from exactspe.budget import limited
+from exactspe.claims.case import Claim
+from exactspe.claims.deciding import refute
+from exactspe.claims.evaluator import Evaluator
+from exactspe.claims.ranges import Range
+from exactspe.claims.statement import Statement, statement_of
+from exactspe.claims.world import World
+from exactspe.errors import ExactspeError
+from exactspe.language import terms
+from exactspe.language.kinds import NUMBER
+from exactspe.language.syntax import parse
+from exactspe.language.writing import source_of
+
+_FALSE = parse("0 == 1")
+
+
+def applies(claim: Claim, world: World) -> bool:
+    """Whether the claim says anything: its assumption holds somewhere in its ranges."""
+    if claim.assume is None and not claim.ranges:
+        return True
+    return refute(replace(claim, expression=_FALSE), world) is not None
+
+
+def emptiness_notes(claim: Claim, world: World, max_work: float) -> list[str]:
+    """For a claim that is proved."""
+    with suppress(ExactspeError), limited(max_work):
+        if not applies(claim, world):
+            if claim.assume is None:
+                return ["its ranges hold no value, so it is proved of nothing"]
+            subject = "no value of its ranges meets" if claim.ranges else "the model does not meet"
+            return [f"{subject} the assumption under `assume`, so it is proved of nothing"]
+    return []
+
+
+def wording_notes(claim: Claim, world: World) -> list[str]:
+    statement = statement_of(claim, world)
+    notes = list(_hidden_parameters(statement, world))
+    for index, one in enumerate(statement.ranges):
+        notes += _two_values(one, world)
+        notes += _rebound_end(one, statement.ranges[:index], statement, world)
+    return list(dict.fromkeys(notes))
+
+
+def _two_values(one: Range, world: World) -> Iterator[str]:
+    match one.members:
+        case terms.Listing("[]", (lower, upper)) if one.kind == NUMBER:
+            with suppress(ExactspeError), limited(1):
+                if Evaluator(world).number(lower) >= Evaluator(world).number(upper):
+                    return
+            yield (
+                f"`{source_of(one.source.tree)}` is just those two values; for the interval, "
+                f"write `{source_of(lower)} <= {one.name} <= {source_of(upper)}`"
+            )
+
+
+def _rebound_end(
+    one: Range, earlier: tuple[Range, ...], statement: Statement, world: World
+) -> Iterator[str]:
+    """In `[g > 0, g < gmax]`, the second range is one over gmax."""
+    match one.source.tree, one.parts:
+        case terms.Comparison(_, (first, _)), [terms.Parameter(other)] if one.members is None:
+            used = [term.name for term in statement.walk() if isinstance(term, terms.Parameter)]
+            is_idle = one.name not in {*world.sources_of(used), *world.model_names}
+            is_right = first != terms.Name(one.name) and one.name in world.case.parameters
+            if any(before.name == other for before in earlier) and (is_idle or is_right):
+                yield (
+                    f"`{source_of(one.source.tree)}` is a range over {one.name}, since {other} "
+                    f"has one already; to bound {other} on both sides, write one range, "
+                    f"as in `0 < {other} < {one.name}`"
+                )
+
+
+def _hidden_parameters(statement: Statement, world: World) -> Iterator[str]:
+    ranged = {one.name for one in statement.ranges}
+    for term in statement.walk():
+        if isinstance(term, terms.Clause) and (name := term.variable) in world.model_names:
+            parameter = None if name in ranged else world.case.parameters.get(name)
+            kept = f"{name} = {parameter.text}" if parameter else f"its own {name}"
+            yield (
+                f"the comprehension's {name} hides the parameter, and the model still has {kept}; "
+                f"to vary the model, write `for: {name} in {source_of(term.members)}`"
+            )

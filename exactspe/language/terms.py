@@ -1,0 +1,227 @@
+"""The terms of the claim language.
+
+`syntax.parse` gives terms whose names are all `Name`s. `resolution` replaces each by what it stands
+for, and gives every term its kind. Only resolved terms are evaluated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+
+from flint import fmpq
+
+from exactspe.language.kinds import ANY, Kind
+
+
+@dataclass(frozen=True)
+class Term:
+    kind: Kind = field(default=ANY, kw_only=True, compare=False, repr=False)
+
+    @property
+    def parts(self) -> Iterator[Term]:
+        """The terms directly inside this one."""
+        for value in vars(self).values():
+            for part in value if isinstance(value, tuple) else (value,):
+                if isinstance(part, Term):
+                    yield part
+
+    def walk(self) -> Iterator[Term]:
+        """This term and every term inside it, from left to right."""
+        pending: list[Term] = [self]
+        while pending:
+            yield (term := pending.pop())
+            pending += reversed(list(term.parts))
+
+
+@dataclass(frozen=True)
+class Numeral(Term):
+    text: str
+    value: fmpq
+
+
+@dataclass(frozen=True)
+class Named(Term):
+    name: str
+
+
+class Name(Named):
+    """A name that is not yet resolved."""
+
+
+class Quoted(Named):
+    """Text in quotes that is not yet resolved."""
+
+
+class Variable(Named):
+    """Bound by a comprehension, and seen only inside it."""
+
+
+class Delay(Variable):
+    """The `t` of the formula around it."""
+
+
+class Parameter(Named):
+    """From `parameters`, or bound by `for` or `limit`. The model and the discount see it too."""
+
+
+class PolicyName(Named):
+    """From `policies`."""
+
+
+class Constant(Named):
+    """`inf`, `pi`, `true` or `false`, in any of their spellings."""
+
+
+@dataclass(frozen=True)
+class Label(Named):
+    """A state or an action. Unquoted digits such as 010 mean 10 if no label is written so."""
+
+    is_quoted: bool = field(default=False, compare=False)
+    number: fmpq | None = field(default=None, compare=False)
+
+    def spelt_in(self, labels: Container[str]) -> str:
+        return self.name if self.number is None or self.name in labels else str(self.number)
+
+
+class Word(Named):
+    """An option, or the name of a label or of a state's variable."""
+
+
+@dataclass(frozen=True)
+class Unary(Term):
+    """`-`, `+` or `not`."""
+
+    operator: str
+    operand: Term
+
+
+@dataclass(frozen=True)
+class Operation(Term):
+    """`+ - * / ^` on numbers, or `& | -` on sets."""
+
+    operator: str
+    left: Term
+    right: Term
+
+
+@dataclass(frozen=True)
+class Comparison(Term):
+    """A chain, with one of `== != < <= > >=`, `in` and `not in` between each two operands."""
+
+    relations: tuple[str, ...]
+    operands: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Logic(Term):
+    """`and` or `or`."""
+
+    operator: str
+    operands: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Conditional(Term):
+    then: Term
+    test: Term
+    otherwise: Term
+
+
+@dataclass(frozen=True)
+class Subscript(Term):
+    whole: Term
+    index: Term
+
+
+@dataclass(frozen=True)
+class Listing(Term):
+    """A list or a set that is written out. `brackets` is `[]` or `{}`."""
+
+    brackets: str
+    items: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Clause(Term):
+    """`for variable in members if ...`"""
+
+    variable: str
+    members: Term
+    conditions: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Comprehension(Term):
+    """With the brackets `()`, it is a list too."""
+
+    brackets: str
+    element: Term
+    clauses: tuple[Clause, ...]
+
+
+@dataclass(frozen=True)
+class Keyword(Term):
+    name: str
+    value: Term
+
+
+@dataclass(frozen=True)
+class Call(Term):
+    function: str
+    arguments: tuple[Term, ...]
+    keywords: tuple[Keyword, ...] = ()
+
+    def keyword(self, name: str) -> Term | None:
+        return next((one.value for one in self.keywords if one.name == name), None)
+
+
+@dataclass(frozen=True)
+class Limit(Term):
+    """`variable` is a `Parameter` in `body` and in `under`, which is then the discount in force."""
+
+    body: Term
+    variable: str
+    point: Term
+    under: Term | None
+
+
+@dataclass(frozen=True)
+class NamedDiscount(Term):
+    name: str
+    arguments: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Weights(Term):
+    """A discount that is written as a list."""
+
+    weights: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class DelayFormula(Term):
+    """A discount that is written as a formula in the `Delay`."""
+
+    formula: Term
+
+
+class EveryPhi(Term):
+    """`phi(t)` as a discount."""
+
+
+def parameters_in(term: Term) -> list[str]:
+    """The parameters that a resolved term takes from outside itself, in order."""
+    if isinstance(term, Parameter):
+        return [term.name]
+    names = [
+        name
+        for part in term.parts
+        for name in parameters_in(part)
+        if not isinstance(term, Limit) or part is term.point or name != term.variable
+    ]
+    return list(dict.fromkeys(names))
+
+
+def mentions_delay(term: Term) -> bool:
+    return any(isinstance(part, Delay) for part in term.walk())
