@@ -36,11 +36,11 @@ def _run_here(job: Job) -> Measure:
     try:
         outcome = function(model, watch)
     except Undecided as reason:
-        return Measure(math.inf, _peak(), Outcome(note=f"undecided: {reason}"))
-    return Measure(watch.seconds, _peak(), outcome)
+        return Measure(math.inf, peak_mebibytes(), Outcome(note=f"undecided: {reason}"))
+    return Measure(watch.seconds, peak_mebibytes(), outcome)
 
 
-def _peak() -> float:
+def peak_mebibytes() -> float:
     """In MiB, of this process or of any command that it ran."""
     whose = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
     most = max(resource.getrusage(who).ru_maxrss for who in whose)

@@ -6,7 +6,7 @@ last place of 1, as in `1 - 0.998`, but only a very simple fraction is looked fo
 
 import sys
 from collections.abc import Callable, Sequence
-from decimal import Decimal
+from decimal import MAX_PREC, Decimal, localcontext
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -42,7 +42,6 @@ class Float(NamedTuple):
 
 
 Entry = fmpq | Float
-_Reading = Callable[[Float], fmpq]
 
 
 class Floats:
@@ -75,22 +74,26 @@ class Floats:
         """A row of probabilities, in the first of the ways to read its floats that sums to 1."""
         exact = (
             _summing_to_one(row, self._simplest)
-            or _summing_to_one(row, _as_printed, is_guess=False)
+            or _printed_summing_to_one(row)
             or _summing_to_one(row, _as_complement)
             or _summing_to_one(row, _as_cut_short)
-            or _summing_to_one(row, lambda one: one.binary, is_guess=False)
         )
         if exact is None:
-            return self._unbalanced(row, about)
+            exact = [one.binary if isinstance(one, Float) else one for one in row]
+            if (excess := sum(exact, ZERO) - 1) != 0:
+                return self._unbalanced(row, excess, about)
         return list(map(self._noted, row, exact))
 
-    def _unbalanced(self, row: Sequence[Entry], about: str) -> list[fmpq]:
+    def _unbalanced(self, row: Sequence[Entry], excess: fmpq, about: str) -> list[fmpq]:
         """A row that is plainly wrong is left for the model's builder to refuse."""
-        exact = [_as_given(one) if isinstance(one, Float) else one for one in row]
+        exact = [one.binary if isinstance(one, Float) else one for one in row]
         floats = {place: one for place, one in enumerate(row) if isinstance(one, Float)}
-        epsilon = max((one.epsilon for one in floats.values()), default=ZERO)
-        unprinted = sum((one.unprinted for one in floats.values() if one.unprinted), ZERO)
-        excess = sum(exact, ZERO) - 1
+        kinds = {one.precision: one.epsilon for one in floats.values()}
+        epsilon, unprinted = max(kinds.values(), default=ZERO), ZERO
+        for place, one in floats.items():
+            if one.unprinted:
+                exact[place] = _as_printed(one)
+                excess, unprinted = excess + exact[place] - one.binary, unprinted + one.unprinted
         if abs(excess) > len(floats) * max(_ROUNDINGS * epsilon, self._tolerance) + unprinted:
             return [self._noted(one, self._simplest(one)) for one in row]
         if not self._normalize:
@@ -99,7 +102,7 @@ class Floats:
                 f"{approximately(abs(excess), 3)}, and no simple fractions near them sum to 1. "
                 f"Give fractions, or {self._switch} to let the largest take up the difference"
             )
-        largest = max(floats, key=exact.__getitem__)
+        largest = max(floats, key=lambda place: float(floats[place].text))
         if exact[largest] > excess:
             exact[largest] -= excess
             self._moved.append((about, abs(excess)))
@@ -134,18 +137,24 @@ def printed_float(text: str) -> Float:
     return Float(text, fmpq(*float(text).as_integer_ratio()), unprinted=last_digit / 2)
 
 
-def _summing_to_one(
-    row: Sequence[Entry], reading: _Reading, *, is_guess: bool = True
-) -> list[fmpq] | None:
+def _summing_to_one(row: Sequence[Entry], reading: Callable[[Float], fmpq]) -> list[fmpq] | None:
     """Large denominators that keep bringing new factors are accidents, which will not cancel."""
     exact, common = [], fmpz(1)
     for one in row:
         exact.append(value := one if isinstance(one, fmpq) else reading(one))
-        if is_guess and value is not one and (below := value.q).bit_length() > _SIMPLE_BITS:
+        if value is not one and (below := value.q).bit_length() > _SIMPLE_BITS:
             if common.bit_length() > _UNRELATED_BITS and below.gcd(common) ** 2 < below:
                 return None
             common = common.lcm(below)
     return exact if sum(exact, ZERO) == 1 else None
+
+
+def _printed_summing_to_one(row: Sequence[Entry]) -> list[fmpq] | None:
+    with localcontext(prec=MAX_PREC):
+        printed = sum(Decimal(one.text) for one in row if isinstance(one, Float)) + Decimal()
+    if sum((one for one in row if isinstance(one, fmpq)), fmpq(*printed.as_integer_ratio())) != 1:
+        return None
+    return [_as_printed(one) if isinstance(one, Float) else one for one in row]
 
 
 def _as_given(given: Float) -> fmpq:

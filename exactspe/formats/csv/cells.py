@@ -37,7 +37,8 @@ class Cells:
     line_of: Callable[[int], int]
 
     def test(self, column: str, holds: Callable[[str], object]) -> Mask:
-        return self.columns[column].array(lambda cell: bool(holds(cell)), bool)
+        cells = self.columns[column]
+        return np.fromiter(map(holds, cells.table), bool)[cells.codes]
 
     def refuse(self, rows: Mask, cause: Callable[[int], str]) -> None:
         """Raise the error of the first of these rows, if there is one."""
@@ -119,9 +120,13 @@ def _columns(
             parts[column].append(np.fromiter(map(codes[column].__getitem__, cells), np.int32))
         done += len(rows)
     return {
-        column: Interned(list(map(cleaned, codes[column])), np.concatenate(parts[column]))
+        column: Interned(_all_cleaned(list(codes[column])), np.concatenate(parts[column]))
         for column in codes
     }
+
+
+def _all_cleaned(cells: list[str]) -> list[str]:
+    return list(map(str.strip if all(map(str.isascii, cells)) else cleaned, cells))
 
 
 def _under_no_heading(rows: list[list[str]], headed: set[int]) -> tuple[int, str] | None:

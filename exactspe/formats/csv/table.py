@@ -59,7 +59,8 @@ def _undo_spellings(cells: Cells) -> list[str]:
     """Undo what programs do to cells: guard a formula, write NA for a blank, and 1.0 for 1."""
     columns, notes = cells.columns, []
     for column in _NAMES:
-        columns[column] = columns[column].mapped(unguarded)
+        if "'" in "".join(columns[column].table):
+            columns[column] = columns[column].mapped(unguarded)
     # pandas makes floats of a column of whole numbers that has a blank.
     targets, declared = columns["next_state"], columns["state"].table
     is_floats = all(re.fullmatch(r"(-?[0-9]+\.0)?", name) for name in targets.table)
@@ -81,8 +82,9 @@ def _check_rows(cells: Cells) -> None:
     has = {column: cells.test(column, bool) for column in cells.columns}
     cells.refuse(~has["state"], lambda _: "the row has no state; give it on every row")
     for column in _NAMES:
-        is_cut = cells.test(column, lambda cell: "\n" in cell)
-        cells.refuse(is_cut, lambda _: "a name runs over two lines; is a quote left open?")
+        if "\n" in "".join(cells.columns[column].table):
+            is_cut = cells.test(column, lambda cell: "\n" in cell)
+            cells.refuse(is_cut, lambda _: "a name runs over two lines; is a quote left open?")
     if has["action"].all():
         return
     has_outcome = has["next_state"] | has["probability"] | has["reward"] | has["cost"]

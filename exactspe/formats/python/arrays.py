@@ -101,7 +101,7 @@ def _imported(
     chances = by_rows(
         _keys(values),
         choices.firsts,
-        lambda row: numbers.chances(list(values[choices.row(row)]), choices.about(row)),
+        lambda row: numbers.chances(_listed(values[choices.row(row)]), choices.about(row)),
     )
     row_of = owners(choices.firsts)
     if by_pair is None:
@@ -130,9 +130,14 @@ def _rewards(
     return Interned(places.tolist(), codes).mapped(exact)
 
 
+def _listed(values: NDArray[Any]) -> list[Any]:
+    """Python's own floats are the quickest, but stand only for doubles."""
+    return values.tolist() if values.dtype == float else list(values)  # type: ignore[no-any-return]
+
+
 def _keys(values: NDArray[Any]) -> NDArray[Any]:
     """Plain numbers that are the same where the values are."""
-    if values.dtype != object:
+    if values.dtype.kind in "iuf":
         return values
     return Interned.of(f"{type(value)} {value!r}" for value in values).codes
 

@@ -1,7 +1,6 @@
 """Long columns, cut into rows of which few are different."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from exactspe.model.interning import Integers, Interned, numbered
 
 T = TypeVar("T")
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 def firsts_of(lengths: Any) -> Integers:
@@ -17,15 +17,24 @@ def firsts_of(lengths: Any) -> Integers:
 
 
 def distinct_rows(keys: NDArray[Any], firsts: Integers) -> Interned[int]:
-    """For each row, the first one that has the same keys.
+    """For each row, itself or an earlier one that has the same keys: nearly always the first.
 
     >>> list(distinct_rows(np.array([5, 6, 7, 5, 6]), np.array([0, 2, 3, 5])))
     [0, 1, 0]
     """
-    data, seen = keys.tobytes(), dict[bytes, int]()
-    bounds = pairwise((firsts * keys[:1].nbytes).tolist())
-    same = [seen.setdefault(data[start:end], row) for row, (start, end) in enumerate(bounds)]
-    rows, codes = numbered(np.array(same, np.int64))
+    lengths, places = np.diff(firsts), np.arange(len(keys))
+    # A hash proposes the row, and comparing the keys decides.
+    within = (places - np.repeat(firsts[:-1], lengths)).astype(np.uint64)
+    bits = keys.astype(float).view(np.uint64)
+    mixed = (bits ^ bits >> 32) * _SCRAMBLE + within
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum((mixed ^ mixed >> 31) ** 3)])
+    _, first, kind = np.unique(np.diff(sums[firsts]), return_index=True, return_inverse=True)
+    own = np.arange(len(lengths))
+    same = np.where(lengths[first[kind]] == lengths, first[kind], own)
+    differs = keys != keys[places + np.repeat(firsts[same] - firsts[:-1], lengths)]
+    unlike = np.repeat(own, lengths)[differs]
+    same[unlike] = unlike
+    rows, codes = numbered(same)
     return Interned(rows.tolist(), codes)
 
 

@@ -181,5 +181,5 @@ def _expected(
         pay_for_sum([term for term in terms if isinstance(term, fmpq)])
         return total(terms)
 
-    pairs = np.column_stack([chances.codes, rewards.codes])
+    pairs = chances.codes.astype(np.int64) * len(rewards.table) + rewards.codes
     return distinct_rows(pairs, firsts).mapped(mean).merged(), False

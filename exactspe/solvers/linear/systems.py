@@ -5,7 +5,7 @@ lifting if they are large, and otherwise, or if lifting fails, by flint's dense 
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, cast
 
@@ -15,7 +15,7 @@ from exactspe.budget import spend
 from exactspe.model.graphs import distances
 from exactspe.numbers.real import ONE, ZERO, Real, is_zero
 from exactspe.solvers.evaluation.chain import Chain
-from exactspe.solvers.linear.scaled import Scaled, reduction_cost
+from exactspe.solvers.linear.scaled import Scaled, common_denominator, reduction_cost
 
 if TYPE_CHECKING:
     from exactspe.solvers.linear.lifting import Lifter, Rows
@@ -130,8 +130,30 @@ def _solve_block(block: list[dict[int, Real]], known: list[Real], factor: Real) 
 
             with suppress(ArithmeticError):
                 return Lifter(rows, rational[1]).solve(rational[0])
-        return _solve_dense(rows, *rational)
+        return _solve_by_kinds(rows, *rational)
     return eliminate([{j: factor * p for j, p in row.items()} for row in block], known)
+
+
+def _solve_by_kinds(rows: "Rows", known: list[fmpq], factor: fmpq) -> Sequence[Real]:
+    """States that lead on alike share one unknown: the mean value of their next state.
+
+    That is so wherever a decision only sets the stock that chance then acts on.
+    """
+    numbers: dict[Hashable, int] = {}
+    kinds = [numbers.setdefault(tuple((j, id(p)) for j, p in row), len(numbers)) for row in rows]
+    if len(rows) < STATES_FOR_SCIPY // 4 or 10 * len(numbers) > 9 * len(rows):
+        return _solve_dense(rows, known, factor)
+    common = common_denominator(known)
+    spend(sum(map(len, rows)) * (2 + common.bit_length() // 4_000), _TASK)
+    leading, onward = fmpq_mat(len(numbers), len(rows)), []
+    for kind, row in dict(zip(kinds, rows, strict=True)).items():
+        shares: dict[int, fmpq] = {}
+        for j, chance in row:
+            leading[kind, j] = chance
+            shares[kinds[j]] = shares[kinds[j]] + chance if kinds[j] in shares else chance
+        onward.append(list(shares.items()))
+    means = _solve_dense(onward, (leading * fmpq_mat(len(rows), 1, known)).entries(), factor)
+    return [value + factor * means[kind] for value, kind in zip(known, kinds, strict=True)]
 
 
 def _solve_dense(rows: "Rows", known: list[fmpq], factor: fmpq) -> Sequence[Real]:
