@@ -1,9 +1,11 @@
 """The limit on work.
 
 Every loop whose length depends on the input calls `spend`. Work is counted, not timed, so a
-verdict is the same on every machine. One step is about one operation on small rationals.
+verdict is the same on every machine. One step is about one operation on small rationals. A user
+may add a limit by the clock, which is looked at whenever work is counted.
 """
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -24,11 +26,50 @@ class OutOfWork(LimitReached):
     """The limit that was reached is the one on work, which the user can raise."""
 
 
+class OutOfTime(LimitReached):
+    """The limit that was reached is the user's own, by the clock."""
+
+
+class Clock:
+    """`stopped` is set once the time has been found to be up, whoever then caught the error."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.deadline = time.monotonic() + seconds
+        self.stopped: OutOfTime | None = None
+
+    def check(self) -> None:
+        if time.monotonic() > self.deadline:
+            self.stopped = OutOfTime(
+                f"the clock ran out: the time limit is {self.seconds:g} s (raise it with --timeout)"
+            )
+            raise self.stopped
+
+
+_clock: ContextVar[Clock | None] = ContextVar("clock", default=None)
+
+
+@contextmanager
+def timed(seconds: float | None) -> Iterator[Clock | None]:
+    """Allow so many seconds to all the `limited` blocks within this one. None adds no limit."""
+    token = _clock.set(_clock.get() if seconds is None else Clock(seconds))
+    try:
+        yield _clock.get()
+    finally:
+        _clock.reset(token)
+
+
+def current_clock() -> Clock | None:
+    """For work that counts no steps as it goes, such as another program's."""
+    return _clock.get()
+
+
 class _Budget:
     def __init__(self, max_work: float, progress: Progress | None) -> None:
         self.max_work = max_work
         self.steps = max_work * STEPS_PER_UNIT
         self.progress = progress
+        self.clock = _clock.get()
         self.spent = 0
         self.next_report = _STEPS_BETWEEN_REPORTS
 
@@ -49,14 +90,18 @@ def limited(max_work: float = DEFAULT_MAX_WORK, progress: Progress | None = None
 
 
 def within_limit(
-    compute: Callable[[], T], max_work: float, progress: Progress | None = None
+    compute: Callable[[], T],
+    max_work: float,
+    progress: Progress | None = None,
+    timeout: float | None = None,
 ) -> T | Undecided:
     """The result, with a limit on work of its own; or else why it is undecided."""
-    try:
-        with limited(max_work, progress):
-            return compute()
-    except Undecided as reason:
-        return reason
+    with timed(timeout) as clock:
+        try:
+            with limited(max_work, progress):
+                return compute()
+        except Undecided as reason:
+            return (clock and clock.stopped) or reason
 
 
 @contextmanager
@@ -80,6 +125,8 @@ def spend(steps: int, task: str) -> None:
     budget = _current.get()
     if budget is None:
         return
+    if budget.clock is not None:
+        budget.clock.check()
     if budget.spent + steps > budget.steps:
         raise OutOfWork(
             f"the work limit was reached while {task} "

@@ -1,10 +1,10 @@
 """Checking case files: the one path that the command line, pytest and the API all take."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from exactspe.budget import DEFAULT_MAX_WORK, Progress
+from exactspe.budget import DEFAULT_MAX_WORK, Progress, timed
 from exactspe.claims.case import Claim, Family, Verdict
 from exactspe.claims.judging import judge, validate_case
 from exactspe.claims.notes import wording_notes
@@ -20,7 +20,10 @@ from exactspe.solvers.engine import EngineName
 
 @dataclass(frozen=True)
 class Options:
-    """`tries` and `seed` replace a family's own. With `jobs` None, a search uses every core."""
+    """`tries` and `seed` replace a family's own. With `jobs` None, a search uses every core.
+
+    `timeout` is in seconds, for each claim.
+    """
 
     engine: EngineName = "flint"
     max_work: float = DEFAULT_MAX_WORK
@@ -29,6 +32,7 @@ class Options:
     seed: int | None = None
     jobs: int | None = None
     scheduler: str | None = None
+    timeout: float | None = None
 
 
 class Interrupted(KeyboardInterrupt):
@@ -67,11 +71,20 @@ def open_case(path: Path, engine: EngineName = "flint") -> World:
 
 def check_claim(claim: Claim, world: World, options: Options) -> ClaimResult:
     if world.case.family is None:
-        result = judge(claim, world, options.max_work, options.progress)
+        result = _judged_in_time(claim, world, options)
     else:
         conjecture = _conjecture(claim, world, world.case.family, options)
-        result = search(conjecture, options.jobs, options.scheduler, options.progress)
+        workers = options.jobs, options.scheduler
+        result = search(conjecture, *workers, options.progress, options.timeout)
     return replace(result, notes=[*result.notes, *wording_notes(claim, world)])
+
+
+def _judged_in_time(claim: Claim, world: World, options: Options) -> ClaimResult:
+    with timed(options.timeout) as clock:
+        result = judge(claim, world, options.max_work, options.progress)
+    if clock is not None and clock.stopped and result.verdict is Verdict.UNDECIDED:
+        return replace(result, reason=str(clock.stopped))
+    return result
 
 
 def _conjecture(claim: Claim, world: World, family: Family, options: Options) -> Conjecture:
@@ -81,8 +94,13 @@ def _conjecture(claim: Claim, world: World, family: Family, options: Options) ->
     return Conjecture(case, family, claim, world.engine, options.max_work)
 
 
-def check_file(path: Path, options: Options) -> CaseResult:
-    """Every claim's result. Bad input is reported in the result, and is not raised."""
+def check_file(
+    path: Path, options: Options, watch: Callable[[CaseResult], object] = lambda _: None
+) -> CaseResult:
+    """Every claim's result. Bad input is reported in the result, and is not raised.
+
+    `watch` is shown the results so far, before each claim is begun.
+    """
     try:
         world = open_case(path, options.engine)
     except InputError as error:
@@ -92,6 +110,7 @@ def check_file(path: Path, options: Options) -> CaseResult:
     result = CaseResult(str(path), world.case, results, errors)
     try:
         for claim in world.case.claims:
+            watch(result)
             try:
                 results.append(check_claim(claim, world, options))
             except InputError as error:

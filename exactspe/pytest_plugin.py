@@ -37,6 +37,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="The steps that one claim may take before it is undecided.",
     )
     group.addoption(
+        "--exactspe-timeout",
+        type=float,
+        metavar="SECONDS",
+        help="The time that one claim may take before it is undecided.",
+    )
+    group.addoption(
         "--exactspe-report",
         type=Path,
         metavar="FILE",
@@ -45,6 +51,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    for option in ("--exactspe-max-work", "--exactspe-timeout"):
+        if (limit := config.getoption(option)) is not None and not limit > 0:
+            raise pytest.UsageError(f"{option} must be above 0")
     path = config.getoption("exactspe_report")
     if path is None:
         return
@@ -80,7 +89,9 @@ class CaseFile(pytest.File):
             return
         for claim in world.case.claims:
             name = f"line {claim.line}: {' '.join(claim.text.split())}"
-            item = ClaimItem.from_parent(self, name=name, claim=claim, world=world)
+            # Left to make the id itself, pytest would not know one with `[` again under `--lf`.
+            nodeid = f"{self.nodeid}::{name}"
+            item = ClaimItem.from_parent(self, name=name, nodeid=nodeid, claim=claim, world=world)
             item.extra_keyword_matches.update(filter(None, [claim.source, claim.expected.value]))
             yield item
 
@@ -136,7 +147,8 @@ class ClaimItem(_PlainItem):
 def _options(config: pytest.Config) -> Options:
     from exactspe.checking import Options
 
-    return Options(config.getoption("exactspe_engine"), config.getoption("exactspe_max_work"))
+    engine, max_work = config.getoption("exactspe_engine"), config.getoption("exactspe_max_work")
+    return Options(engine, max_work, timeout=config.getoption("exactspe_timeout"))
 
 
 class _Reporter:
@@ -171,12 +183,17 @@ class _Reporter:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if hasattr(self._config, "workerinput") or self._config.getoption("collectonly"):
             return
-        from exactspe.reports import write_check_report
+        from exactspe.api.outputs import Outputs
 
         files = sorted({sent["file"] for sent in self._sent})
+        was_stopped = bool(session.shouldstop or session.shouldfail) or session.exitstatus in (
+            pytest.ExitCode.INTERRUPTED,
+            pytest.ExitCode.INTERNAL_ERROR,
+        )
         try:
-            write_check_report(self._path, [self._case_result(file) for file in files])
-            self._message = f"exactspe report: {self._path}"
+            results = [self._case_result(file) for file in files]
+            kept = Outputs(report=self._path).write(results, was_stopped=was_stopped)
+            self._message = f"exactspe report: {kept[0] if kept else self._path}"
         except InputError as error:
             self._message = f"exactspe report: error: {error}"
             session.exitstatus = pytest.ExitCode.USAGE_ERROR

@@ -15,6 +15,8 @@ from exactspe.language.syntax import parse
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "cases"
+SLOW = "all(all(a + b >= 0 for a in range(9999)) for b in range(9999))"
+"""A true claim that takes minutes."""
 
 
 def run(*arguments):

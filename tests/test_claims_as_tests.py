@@ -1,6 +1,6 @@
 """The pytest plugin, on a user's own folder."""
 
-from tests.helpers import write_case
+from tests.helpers import SLOW, write_case
 
 CASE = """
     model: {states: {s: {low: {reward: 1}, high: {reward: 2}}}}
@@ -34,3 +34,17 @@ def test_a_bad_file_fails_alone(pytester):
     result = pytester.runpytest_subprocess()
     result.assert_outcomes(passed=2, failed=2)
     result.stdout.fnmatch_lines(["*bad.case.yaml, line 1*did you mean 'model'*"])
+
+
+def test_last_failed_knows_claims_with_brackets(pytester):
+    claims = ["1 < 2", "1 > 2", "len([1, 2]) == 3", "p['s'] == 'high'", "[1] == [2]"]
+    write_case(pytester.path, CASE.partition("claims:")[0] + f"claims: {claims}")
+    pytester.runpytest_subprocess().assert_outcomes(passed=1, failed=4)
+    pytester.runpytest_subprocess("--lf").assert_outcomes(failed=4)
+
+
+def test_a_timeout_fails_the_slow_claim_alone(pytester):
+    write_case(pytester.path, CASE.partition("claims:")[0] + f"claims: ['{SLOW}', 1 < 2]")
+    result = pytester.runpytest_subprocess("--exactspe-timeout=0.2", "--exactspe-max-work=1e9")
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*the clock ran out*0.2 s*"])

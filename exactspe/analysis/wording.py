@@ -62,6 +62,11 @@ def counted(count: int, singular: str, plural: str) -> str:
     return f"{number if count else 'no'} {singular if count < 2 else plural}"
 
 
+def count_of_policies(count: int, nouns: tuple[str, str]) -> str:
+    """Where there is no pure stationary equilibrium, there may still be one of another kind."""
+    return counted(count, *nouns) if count else f"no pure stationary {nouns[0]}"
+
+
 def interval_text(interval: Interval, name: str, *, is_exact: bool = True) -> str:
     """Such as `9/11 <= k < 9/4`. Ends that only come from halving are better read as decimals."""
 

@@ -193,11 +193,11 @@ class MDP(Checks):
         claim: str,
         *,
         policies: Mapping[str, PolicyLike] | None = None,
-        for_all: str | Iterable[str] = (),
+        for_all: str | Iterable[str] | None = None,
         under: Under = None,
     ) -> Result:
         """The verdict on a claim of the claim language. `for_all` is a case file's `for`."""
-        ranges = [for_all] if isinstance(for_all, str) else for_all
+        ranges = [for_all] if isinstance(for_all, str) else for_all or ()
         stated = Claim(parse(claim), ranges=tuple(map(parse, ranges)))
         world = self._world_with(policies, under)
         validate(stated, world)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from typing import TypeAlias
 
 from exactspe.language.syntax import Expression
@@ -95,3 +96,5 @@ class Case:
     policies: Mapping[str, PolicySource] = field(default_factory=dict)
     claims: tuple[Claim, ...] = ()
     notes: tuple[str, ...] = ()
+    files: tuple[Path, ...] = ()
+    """Every file that was read for it. No output may replace one."""

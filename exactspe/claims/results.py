@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from flint import fmpq
@@ -63,6 +64,11 @@ class CaseResult:
     @property
     def title(self) -> str:
         return self.case.title if self.case else ""
+
+    @property
+    def files(self) -> Sequence[Path]:
+        """Those that were read for it."""
+        return self.case.files if self.case else [Path(self.file)]
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -1,15 +1,20 @@
 """The `exactspe` command. Each subcommand is a module here, imported only when it is wanted."""
 
 import io
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from exactspe.errors import InputError, Undecided
 
 _COMMANDS = ("check", "solve", "sweep", "new", "convert", "recheck", "learn")
+# What a shell gives for a program that SIGINT or SIGPIPE has ended.
+INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 class _Commands(click.Group):
@@ -22,15 +27,47 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"exactspe.cli.{cmd_name}"), cmd_name)
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _exit_codes():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _exit_codes():
             return super().invoke(ctx)
-        except InputError as error:
-            click.echo(f"error: {error}", err=True)
-            ctx.exit(2)
-        except Undecided as reason:
-            click.echo(f"undecided: {reason}", err=True)
-            ctx.exit(3)
+
+
+@contextmanager
+def _exit_codes() -> Iterator[None]:
+    """Exit 1 means that a claim is wrong, so every other way to stop has a code of its own."""
+    try:
+        try:
+            yield
+        finally:
+            if sys.stdout is not None:
+                sys.stdout.flush()
+    except InputError as error:
+        _stop(2, f"error: {error}")
+    except Undecided as reason:
+        _stop(3, f"undecided: {reason}")
+    except KeyboardInterrupt:
+        _stop(INTERRUPTED, "interrupted")
+    except BrokenPipeError:
+        _stop(_PIPE_CLOSED)
+    except OSError as error:
+        _stop(2, f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}")
+
+
+def _stop(code: int, message: str = "") -> NoReturn:
+    if message:
+        with suppress(OSError):
+            click.echo(message, err=True)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            # Python flushes once more as it exits, and would complain and change the code.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    raise SystemExit(code)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

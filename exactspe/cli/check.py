@@ -3,16 +3,18 @@
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import chdir, closing
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 import click
 
+from exactspe.api.outputs import Outputs
 from exactspe.checkers.context import Engine
 from exactspe.checking import Interrupted, Options, case_files, check_file
 from exactspe.claims.results import JSON_FORMAT, CaseResult
+from exactspe.cli import INTERRUPTED
 from exactspe.cli.shared import (
     echo_json,
     engine_option,
@@ -20,13 +22,12 @@ from exactspe.cli.shared import (
     max_work_option,
     progress_bar,
     report_option,
+    timeout_option,
 )
-from exactspe.cli.verdicts import Shown, overall_exit_code, show, summary
+from exactspe.cli.verdicts import Shown, case_lines, overall_exit_code, show, summary
 from exactspe.errors import InputError
 from exactspe.search.counterexample import save_counterexample
 from exactspe.search.workers import check_cluster, in_order, is_worth_sharing, worker_count
-
-_INTERRUPTED = 130
 
 
 @click.command()
@@ -34,6 +35,7 @@ _INTERRUPTED = 130
 @json_option
 @engine_option
 @max_work_option
+@timeout_option
 @report_option
 @click.option(
     "--certificate",
@@ -73,6 +75,7 @@ def check(
     as_json: bool,
     engine: Engine,
     max_work: float,
+    timeout: float | None,
     report: Path | None,
     certificate: Path | None,
     tries: int | None,
@@ -86,65 +89,73 @@ def check(
     Exits 2 if any input is bad; else 1 if a claim got a wrong verdict; else 3 if one is undecided
     and was not expected to be; else 0. After Ctrl-C, it shows what was found and exits 130.
     """
-    files = case_files(paths)
-    _check_outputs(files, report, certificate)
+    files, outputs = case_files(paths), Outputs(report, certificate)
+    outputs.check(files)
     if scheduler is not None:
         check_cluster(scheduler)
-    options = Options(engine, max_work, tries=tries, seed=seed, jobs=jobs, scheduler=scheduler)
-    results: list[CaseResult] = []
-    shown: list[Shown] = []
-
-    def check_here(path: Path) -> Shown:
-        with progress_bar() as progress:
-            result = check_file(path, replace(options, progress=progress))
-        if report or certificate:
-            results.append(result)
-        return show(result, as_json)
-
-    def emit(file: Shown) -> None:
-        shown.append(file)
-        if isinstance(file.output, str):
-            click.echo(file.output, nl=False)
-        for error in file.errors:
-            click.echo(f"error: {error}", err=True)
-        if save is not None and not _saved(save, file):
-            shown[-1] = replace(file, exit_code=2)
-
-    # A report or a certificate is made from the results themselves, which cannot leave a worker.
-    file_jobs = 1 if report or certificate else jobs
-    check_there = partial(_check_in_worker, replace(options, jobs=1), as_json)
+    options = Options(
+        engine, max_work, tries=tries, seed=seed, jobs=jobs, scheduler=scheduler, timeout=timeout
+    )
+    # An output is made from the results themselves, which cannot leave a worker.
+    run = _Run(options, as_json, save, keeps_results=bool(outputs))
+    there = partial(_check_in_worker, replace(options, jobs=1), as_json)
     is_interrupted = False
     try:
-        with closing(_spread(files, file_jobs, check_here, check_there)) as checked:
+        with closing(_spread(files, 1 if outputs else jobs, run.check, there)) as checked:
             for file in checked:
-                emit(file)
+                run.finish(file)
     except KeyboardInterrupt as interrupt:
         is_interrupted = True
         if isinstance(interrupt, Interrupted):
-            results.append(interrupt.result)
-            emit(show(interrupt.result, as_json))
-        left = len(files) - len(shown)
+            run.finish(run.kept(interrupt.result))
+        left = len(files) - len(run.shown)
         unchecked = f"; {left} file{'s' * (left > 1)} not checked" if left else ""
         click.echo(f"interrupted{unchecked}", err=True)
     if as_json:
-        echo_json({"format": JSON_FORMAT, "cases": [file.output for file in shown]})
+        echo_json({"format": JSON_FORMAT, "cases": [file.output for file in run.shown]})
     else:
-        click.echo(summary(shown))
-    if report is not None:
-        from exactspe.reports import write_check_report
-
-        write_check_report(report, results)
-    if certificate is not None:
-        from exactspe.certificates import write_certificate
-
-        write_certificate(certificate, results, max_work)
-    raise SystemExit(_INTERRUPTED if is_interrupted else overall_exit_code(shown))
+        click.echo(summary(run.shown))
+    for remark in outputs.write(run.results, max_work, was_stopped=is_interrupted):
+        click.echo(remark, err=True)
+    raise SystemExit(INTERRUPTED if is_interrupted else overall_exit_code(run.shown))
 
 
-def _check_outputs(files: Sequence[Path], *outputs: Path | None) -> None:
-    for output in filter(None, outputs):
-        if output.exists() and any(file.exists() and file.samefile(output) for file in files):
-            raise InputError("it is being checked, so it is not written over", file=str(output))
+@dataclass
+class _Run:
+    """Prints each verdict as it is reached. `_printed` counts those of the file in hand."""
+
+    options: Options
+    as_json: bool
+    save: Path | None
+    keeps_results: bool
+    results: list[CaseResult] = field(default_factory=list)
+    shown: list[Shown] = field(default_factory=list)
+    _printed: int | None = None
+
+    def check(self, path: Path) -> Shown:
+        def print_news(result: CaseResult) -> None:
+            if not self.as_json:
+                for line in case_lines(result, self._printed):
+                    bar.echo(line)
+                self._printed = len(result.claims)
+
+        self._printed = None
+        with progress_bar() as bar:
+            return self.kept(check_file(path, replace(self.options, progress=bar), print_news))
+
+    def kept(self, result: CaseResult) -> Shown:
+        if self.keeps_results:
+            self.results.append(result)
+        return show(result, self.as_json, self._printed)
+
+    def finish(self, file: Shown) -> None:
+        self.shown.append(file)
+        for line in () if self.as_json else file.output:
+            click.echo(line)
+        for error in file.errors:
+            click.echo(f"error: {error}", err=True)
+        if self.save is not None and not _saved(self.save, file):
+            self.shown[-1] = replace(file, exit_code=2)
 
 
 def _saved(folder: Path, file: Shown) -> bool:

@@ -13,6 +13,7 @@ from exactspe.formats.case.reader import read_case
 from exactspe.formats.conversion import converted
 from exactspe.formats.files import write_new, write_whole
 from exactspe.formats.outcomes import ImportOptions
+from exactspe.formats.outputs import is_among
 
 
 @click.command()
@@ -34,11 +35,10 @@ def convert(
     """
     with located(about="--tolerance"):
         slack = None if tolerance is None else constant(tolerance)
-    options = ImportOptions(slack, reward_model)
-    world = World(read_case(source, options))
+    world = World(read_case(source, ImportOptions(slack, reward_model)))
     validate_case(world)
     if exists(target):
-        if any(map(target.samefile, options.opened)):
+        if is_among(target, world.case.files):
             raise InputError("the model is read from it, so it is left as it is", file=str(target))
         if not force:
             raise InputError("it exists already; --force replaces it", file=str(target))

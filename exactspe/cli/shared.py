@@ -1,21 +1,35 @@
 """The options and the progress display that the commands share."""
 
+from __future__ import annotations
+
 import json
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from exactspe.budget import DEFAULT_MAX_WORK, Progress
+from exactspe.budget import DEFAULT_MAX_WORK
 from exactspe.checkers.context import Engine
 from exactspe.checking import open_case
 from exactspe.claims.world import World
 from exactspe.errors import InputError, located
 from exactspe.language.resolution import discount_of
 from exactspe.language.syntax import parse
+
+if TYPE_CHECKING:
+    import rich.progress
+
+
+class _Positive(click.FloatRange):
+    def __init__(self) -> None:
+        super().__init__(min=0, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return number if number > 0 else self.fail(f"{value} is not a number.", param, ctx)
 
 
 def _check_report_format(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
@@ -37,11 +51,17 @@ engine_option = click.option(
 )
 max_work_option = click.option(
     "--max-work",
-    type=click.FloatRange(min=0, min_open=True),
+    type=_Positive(),
     default=DEFAULT_MAX_WORK,
     show_default=True,
     metavar="MILLIONS",
     help="The steps that one question may take before it is undecided.",
+)
+timeout_option = click.option(
+    "--timeout",
+    type=_Positive(),
+    metavar="SECONDS",
+    help="The time that one question may take before it is undecided. By default, any.",
 )
 discount_option = click.option(
     "--discount", metavar="TEXT", help="Use this discount, such as 'hyperbolic(1)', not the file's."
@@ -59,27 +79,49 @@ def echo_json(document: Mapping[str, Any]) -> None:
     click.echo(json.dumps(document, indent=2))
 
 
-@contextmanager
-def progress_bar() -> Iterator[Progress | None]:
-    """A bar on standard error, if that is a terminal, which vanishes when the block ends."""
-    if not sys.stderr.isatty():
-        yield None
-        return
+class ProgressBar:
+    """Drawn on standard error, if that is a terminal, from when there is progress to show."""
+
+    def __init__(self) -> None:
+        self._is_wanted = sys.stderr is not None and sys.stderr.isatty()
+        self._bar: rich.progress.Progress | None = None
+
+    def __call__(self, doing: str, share: float) -> None:
+        if self._is_wanted:
+            bar = self._bar = self._bar or _started_bar()
+            bar.update(bar.task_ids[0], description=doing, completed=share)
+
+    def echo(self, text: str, *, err: bool = False) -> None:
+        """Print in the bar's place."""
+        self.close()
+        click.echo(text, err=err)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.stop()
+            self._bar = None
+
+
+def progress_bar() -> closing[ProgressBar]:
+    """A bar that vanishes when the block ends."""
+    return closing(ProgressBar())
+
+
+def _started_bar() -> rich.progress.Progress:
     import rich.console
     import rich.progress
 
-    columns = (
+    bar = rich.progress.Progress(
         rich.progress.SpinnerColumn(),
         rich.progress.TextColumn("{task.description}", markup=False),
         rich.progress.BarColumn(),
         rich.progress.TimeElapsedColumn(),
+        console=rich.console.Console(stderr=True),
+        transient=True,
     )
-    console = rich.console.Console(stderr=True)
-    with rich.progress.Progress(*columns, console=console, transient=True) as bar:
-        task = bar.add_task("", total=1, visible=False)
-        yield lambda doing, share: bar.update(
-            task, description=doing, completed=share, visible=True
-        )
+    bar.add_task("", total=1)
+    bar.start()
+    return bar
 
 
 def open_model(path: Path, engine: Engine, discount: str | None) -> World:

@@ -122,7 +122,9 @@ def _commitment(solution: Solution) -> Iterator[str]:
 
 
 def _equilibria(model: Model, policies: PolicySet) -> Iterator[str]:
-    heading = wording.counted(policies.count(), "pure equilibrium", "pure equilibria").capitalize()
+    heading = wording.counted(
+        policies.count(), "pure stationary equilibrium", "pure stationary equilibria"
+    ).capitalize()
     products = policies.products
     if len(products) == 1:
         which = "every combination of " if policies.count() > 1 else ""
@@ -136,7 +138,7 @@ def _equilibria(model: Model, policies: PolicySet) -> Iterator[str]:
 
 
 def _no_equilibrium(model: Model, part: NoEquilibrium) -> Iterator[str]:
-    yield "There is no pure equilibrium. Every policy has a deviation:"
+    yield "There is no pure stationary equilibrium. Every policy has a deviation:"
     if isinstance(part.deviations, Undecided):
         yield f"  not listed: {part.deviations}"
     else:

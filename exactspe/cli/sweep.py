@@ -103,7 +103,7 @@ def _lines(result: Sweep) -> Iterator[str]:
         elif isinstance(piece.result, Undecided):
             yield f"{span}: undecided: {piece.result}"
         else:
-            yield f"{span}: {wording.counted(piece.result.count(), *nouns)}"
+            yield f"{span}: {wording.count_of_policies(piece.result.count(), nouns)}"
             shown = piece.result.products if changing else ()
             yield from (
                 f"  {wording.choices_text(model, on, changing)}" for on in shown[:_MOST_LINES]

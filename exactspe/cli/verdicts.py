@@ -21,10 +21,10 @@ _EXIT_CODES_BY_RANK = (0, 3, 1, 2)
 class Shown:
     """All that the command needs of one file's result, as plain data that a worker can return.
 
-    `output` is the JSON object or the text. A counterexample is a name to save it by, and its text.
+    `output` is the JSON object or the lines. A counterexample is a name to save it by, and a text.
     """
 
-    output: dict[str, Any] | str
+    output: dict[str, Any] | list[str]
     errors: list[str]
     verdicts: list[Verdict]
     surprises: int
@@ -32,10 +32,12 @@ class Shown:
     counterexamples: list[tuple[str, str]]
 
 
-def show(result: CaseResult, as_json: bool) -> Shown:
+def show(result: CaseResult, as_json: bool, skipping: int | None = None) -> Shown:
     stem = Path(result.file).name.removesuffix(SUFFIX)
     return Shown(
-        result.to_json() if as_json else "".join(f"{line}\n" for line in _case_lines(result)),
+        result.to_json()
+        if as_json
+        else [*case_lines(result, skipping), *[""] * (result.case is not None)],
         [str(error) for error in result.errors],
         [claim.verdict for claim in result.claims],
         sum(not claim.is_expected for claim in result.claims),
@@ -71,15 +73,16 @@ def _counterexample(result: ClaimResult) -> str | None:
     return str(result.witness.facts["model"])
 
 
-def _case_lines(result: CaseResult) -> Iterator[str]:
+def case_lines(result: CaseResult, skipping: int | None = None) -> Iterator[str]:
+    """With `skipping`, what follows the heading and so many claims."""
     if result.case is None:
         return
-    yield click.style(f"{result.file}: {result.title}" if result.title else result.file, bold=True)
-    for note in result.case.notes:
-        yield f"  note: {note}"
-    for claim in result.claims:
+    if skipping is None:
+        title = f"{result.file}: {result.title}" if result.title else result.file
+        yield click.style(title, bold=True)
+        yield from (f"  note: {note}" for note in result.case.notes)
+    for claim in result.claims[skipping:]:
         yield from _claim_lines(claim)
-    yield ""
 
 
 def _claim_lines(result: ClaimResult) -> Iterator[str]:

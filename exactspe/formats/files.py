@@ -1,6 +1,7 @@
 """Reading a file within the limit on its size, and writing one whole or not at all."""
 
 from os import fstat
+from os.path import realpath
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -37,23 +38,33 @@ def decoded(data: bytes) -> str:
     return text
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     """Replace the file in one step, so that a failure leaves what was there."""
+    data = content.encode() if isinstance(content, str) else content
     try:
-        with TemporaryDirectory(dir=path.parent, prefix=".exactspe-") as folder:
+        if path.exists() and not path.is_file():
+            # A device or a pipe, such as /dev/stdout, is written to and never replaced.
+            path.write_bytes(data)
+            return
+        target = Path(realpath(path))
+        with TemporaryDirectory(dir=target.parent, prefix=".exactspe-") as folder:
             draft = Path(folder, "draft")
-            draft.write_text(text, encoding="utf-8", newline="\n")
-            draft.replace(path)
+            draft.write_bytes(data)
+            draft.replace(target)
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror}", file=str(path)) from None
 
 
 def write_new(path: Path, text: str) -> None:
-    """Create the file, which must not exist yet."""
+    """Create the file, which must not exist yet. A failure leaves no part of it."""
     try:
-        with path.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        path.touch(exist_ok=False)
     except FileExistsError:
         raise InputError("it exists already, and is left as it is", file=str(path)) from None
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror}", file=str(path)) from None
+    try:
+        write_whole(path, text)
+    except BaseException:
+        path.unlink()
+        raise

@@ -20,18 +20,18 @@ def write_check_report(path: Path, results: Sequence[CaseResult]) -> None:
     from exactspe.reports.verdicts import check_document
     from exactspe.reports.writing import write_document
 
-    write_document(path, check_document(results), inputs=[result.file for result in results])
+    write_document(path, check_document(results), [file for one in results for file in one.files])
 
 
 def write_solve_report(path: Path, solution: Solution) -> None:
     from exactspe.reports.solutions import solve_document
     from exactspe.reports.writing import write_document
 
-    write_document(path, solve_document(solution), inputs=[solution.world.case.file])
+    write_document(path, solve_document(solution), solution.world.case.files)
 
 
 def write_sweep_report(path: Path, sweep: Sweep) -> None:
     from exactspe.reports.sweeps import sweep_document
     from exactspe.reports.writing import write_document
 
-    write_document(path, sweep_document(sweep), inputs=[sweep.world.case.file])
+    write_document(path, sweep_document(sweep), sweep.world.case.files)

@@ -1,10 +1,10 @@
 """Where a report may be written, and the format that its extension chooses."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 from exactspe.errors import InputError
+from exactspe.formats.outputs import check_output
 
 _FORMATS = {".html": "html", ".htm": "html", ".md": "md", ".markdown": "md", ".tex": "tex"}
 
@@ -15,17 +15,7 @@ def format_of(path: Path) -> str:
     return _FORMATS[path.suffix.lower()]
 
 
-def check_destination(path: Path, inputs: Iterable[str | None] = ()) -> None:
+def check_destination(path: Path, inputs: Collection[Path] = ()) -> None:
     """Raise `InputError` if a report could not be written there, or would replace an input."""
     format_of(path)
-    if os.path.isdir(path):
-        fault = "it is a folder"
-    elif not os.path.isdir(path.parent):
-        fault = f"there is no folder {path.parent}"
-    elif not os.access(path.parent, os.W_OK):
-        fault = f"the folder {path.parent} is read-only"
-    elif any(file and os.path.realpath(file) == os.path.realpath(path) for file in inputs):
-        fault = "it is one of the inputs"
-    else:
-        return
-    raise InputError(f"cannot write the report: {fault}", file=str(path))
+    check_output(path, inputs)

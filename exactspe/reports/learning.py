@@ -66,7 +66,7 @@ def write_learning_report(path: Path, learning: Learning) -> None:
     ]
     if len(groups) > _MOST_POLICIES:
         blocks.append(Paragraph(f"And {len(groups) - _MOST_POLICIES} more, which --json lists."))
-    write_document(path, Document(case.title or "What was learned", blocks), inputs=[case.file])
+    write_document(path, Document(case.title or "What was learned", blocks), case.files)
 
 
 def curves_section(learning: Learning, state: int) -> Section:

@@ -1,12 +1,12 @@
 """A model in a report: as a table, as a picture, and with the paths of the three agents."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from exactspe.analysis.agents import Agent
 from exactspe.model.graphs import distances
-from exactspe.model.mdp import Action, Allowed, Distribution, Model
+from exactspe.model.mdp import Action, Allowed, Distribution, Model, support
 from exactspe.model.policy import Policy
 from exactspe.reports.document import Block, Code, Figure, Picture, Table, Text, counted, joined
 from exactspe.reports.maths import number, row
@@ -110,9 +110,28 @@ def model_picture(model: Model, marks: Marks) -> tuple[Picture, str]:
     return picture, key + " The witness's state has a heavy outline." * (marks.focus is not None)
 
 
-def model_figure(model: Model, marks: Marks) -> Iterator[Block]:
-    picture, key = model_picture(model, marks)
-    yield Figure([picture], key)
+def model_figure(model: Model, marks: Marks, origins: Sequence[int] = ()) -> Iterator[Block]:
+    """Where a policy never goes its actions are arbitrary, so they are left out."""
+    met = _only_where_met(model, marks, origins)
+    picture, key = model_picture(model, met)
+    yield Figure([picture], key + " States that are never reached have no mark." * (met != marks))
+
+
+def _only_where_met(model: Model, marks: Marks, origins: Sequence[int]) -> Marks:
+    """The marks at the states that they lead to, from the start, the witness or an origin."""
+    if marks.taken is None:
+        return marks
+    followed = tuple(
+        (*own, marks.rival[state]) if state in marks.rival else own
+        for state, own in enumerate(marks.taken)
+    )
+    sources = [*support(model.start), *(marks.rival if marks.focus is None else [marks.focus])]
+    met = distances(model.neighbours_under(followed), [*sources, *origins])
+    return replace(
+        marks,
+        taken=tuple(own if state in met else () for state, own in enumerate(marks.taken)),
+        rival={state: action for state, action in marks.rival.items() if state in met},
+    )
 
 
 def agents_figure(model: Model, agents: Mapping[str, Agent]) -> Iterator[Figure]:

@@ -90,7 +90,11 @@ def _outcomes(solution: Solution, agents: dict[str, Agent | Undecided]) -> Itera
     rows: list[list[Text]] = []
     for title, agent in agents.items():
         if isinstance(agent, Undecided) or not agent.outcomes:
-            why = f"undecided: {agent}" if isinstance(agent, Undecided) else "no pure equilibrium"
+            why = (
+                f"undecided: {agent}"
+                if isinstance(agent, Undecided)
+                else "no pure stationary equilibrium"
+            )
             rows.append([title, why, ""])
             continue
         costs = solution.costs(agent)
@@ -160,7 +164,9 @@ def _equilibria(solution: Solution) -> Iterator[Block]:
 
 def _products(model: Model, policies: PolicySet) -> Block:
     products = policies.products
-    count = wording.counted(policies.count(), "pure equilibrium", "pure equilibria")
+    count = wording.counted(
+        policies.count(), "pure stationary equilibrium", "pure stationary equilibria"
+    )
     if len(products) == 1:
         every = "every combination of " * (policies.count() > 1)
         return Paragraph(f"{count}: {every}the sophisticated agent's choices.")
@@ -172,7 +178,9 @@ def _products(model: Model, policies: PolicySet) -> Block:
 
 
 def _no_equilibrium(model: Model, part: NoEquilibrium) -> Iterator[Block]:
-    yield Paragraph("There is no pure equilibrium: every policy has a deviation that gains.")
+    yield Paragraph(
+        "There is no pure stationary equilibrium: every policy has a deviation that gains."
+    )
     if isinstance(part.deviations, Undecided):
         yield Paragraph(f"They are not listed: {part.deviations}.")
     else:

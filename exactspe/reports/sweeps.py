@@ -116,7 +116,7 @@ def _stretches(sweep: Sweep, nouns: tuple[str, str]) -> Iterator[Block]:
                 Aside(choices(model, on, changing)) for on in products[:_MOST_LINES] if changing
             ]
             lines += [Aside("and more")] * (len(products) > _MOST_LINES)
-            found = [wording.counted(piece.result.count(), *nouns), lines]
+            found = [wording.count_of_policies(piece.result.count(), nouns), lines]
             if products and (same := sorted(set(model.deciding_states) - set(changing))):
                 steady = choices(model, products[0], same)
         elif not sweep.encloses_a_change(index):

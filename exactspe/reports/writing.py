@@ -1,7 +1,7 @@
 """Giving a document its format, and writing it whole or not at all."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from math import ceil, sqrt
 from pathlib import Path
@@ -20,7 +20,7 @@ _SHORT_COLUMN = 16
 _LINES_IN_A_TABLE = 20
 
 
-def write_document(path: Path, document: Document, inputs: Iterable[str | None] = ()) -> None:
+def write_document(path: Path, document: Document, inputs: Collection[Path] = ()) -> None:
     """The extension chooses the format. `inputs` are the files that it must not replace."""
     check_destination(path, inputs)
     write_whole(path, rendered(document, format_of(path)))

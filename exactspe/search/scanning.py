@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from exactspe.budget import Progress
+from exactspe.budget import Progress, current_clock
 from exactspe.search.conjecture import Conjecture, Outcome, Trial
 from exactspe.search.listing import count_within, every_model
 from exactspe.search.sketch import Sketch
@@ -70,6 +70,8 @@ class Scan:
         total = count or self.tries
         with closing(self._trials(candidates, total, jobs, scheduler)) as trials:
             for trial, sketch in trials:
+                if sketch is None and (clock := current_clock()) is not None:
+                    clock.check()
                 self._count(trial)
                 if sketch is not None:
                     self.last = sketch, trial

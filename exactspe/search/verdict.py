@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from exactspe.budget import Progress
+from exactspe.budget import OutOfTime, Progress, timed
 from exactspe.checkers.findings import Fact
 from exactspe.claims.case import Verdict
 from exactspe.claims.judging import witness_of
@@ -32,20 +32,24 @@ def search(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    timeout: float | None = None,
 ) -> ClaimResult:
     """Look for a counterexample, and shrink it. Raises `InputError` for a bad claim."""
     scan = Scan(conjecture, conjecture.family.tries or DEFAULT_TRIES)
     smallest = None
     try:
-        scan.run(jobs, scheduler, progress)
-        if (smallest := _counterexample(scan)) is not None:
-            if progress is not None:
-                progress(f"line {conjecture.claim.line}: shrinking a counterexample", 1)
-            for smaller in shrink(conjecture, smallest):
-                smallest = smaller
-        return _result(scan, smallest)
+        with timed(timeout) as clock:
+            scan.run(jobs, scheduler, progress)
+            if (smallest := _counterexample(scan)) is not None:
+                if progress is not None:
+                    progress(f"line {conjecture.claim.line}: shrinking a counterexample", 1)
+                for smaller in shrink(conjecture, smallest):
+                    smallest = smaller
+        return _result(scan, smallest, stopped=str(clock.stopped or "") if clock else "")
+    except OutOfTime as reason:
+        return _result(scan, smallest, stopped=str(reason))
     except KeyboardInterrupt:
-        result = _result(scan, smallest or _counterexample(scan), is_interrupted=True)
+        result = _result(scan, smallest or _counterexample(scan), stopped="interrupted")
         raise SearchInterrupted(result) from None
 
 
@@ -64,7 +68,7 @@ def _counterexample(scan: Scan) -> Sketch | None:
     return sketch
 
 
-def _result(scan: Scan, sketch: Sketch | None, *, is_interrupted: bool = False) -> ClaimResult:
+def _result(scan: Scan, sketch: Sketch | None, *, stopped: str = "") -> ClaimResult:
     counts: dict[str, Fact] = {
         "tried": scan.tried,
         "met_assumption": scan.met,
@@ -74,10 +78,10 @@ def _result(scan: Scan, sketch: Sketch | None, *, is_interrupted: bool = False) 
     }
     result = ClaimResult(scan.conjecture.claim, Verdict.UNDECIDED, details={"search": counts})
     if sketch is not None:
-        stopped = ", and interrupted while shrinking" * is_interrupted
-        return _refuted(scan.conjecture, sketch, result, f"found after {_effort(scan)}{stopped}")
-    if is_interrupted:
-        return replace(result, reason=f"interrupted, with no counterexample in {_effort(scan)}")
+        cut = f", and not fully shrunk: {stopped}" if stopped else ""
+        return _refuted(scan.conjecture, sketch, result, f"found after {_effort(scan)}{cut}")
+    if stopped:
+        return replace(result, reason=f"{stopped}, with no counterexample in {_effort(scan)}")
     if not scan.confirmed:
         fault = "could be decided" if scan.met or scan.undecided else "met the assumption"
         return replace(result, reason=f"no model {fault}, in {_effort(scan)}{_scope(scan)}")

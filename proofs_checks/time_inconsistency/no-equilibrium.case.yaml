@@ -1,4 +1,4 @@
-title: One decision, and no pure equilibrium
+title: One decision, and no pure stationary equilibrium
 model:
   states:
     s:

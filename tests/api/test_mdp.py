@@ -102,3 +102,7 @@ def test_a_file_is_checked_without_the_command():
 def test_bad_arguments_are_input_errors(lottery, call):
     with pytest.raises(InputError):
         call(lottery)
+
+
+def test_for_all_may_be_none():
+    assert MDP({"s": {}}).check("1 < 2", for_all=None).verdict == "proved"

@@ -18,6 +18,31 @@ def test_a_graph_marks_the_deviation_by_more_than_colour(tmp_path):
     assert "stroke-dasharray" in page
 
 
+@pytest.mark.parametrize(
+    ("claim", "arrows"), [("V(p) > 9", {"a", "b"}), ("V(p, c) > 9", {"a", "b", "c"})]
+)
+def test_no_arrow_is_drawn_where_the_policy_never_goes(tmp_path, monkeypatch, claim, arrows):
+    case = f"""
+        model:
+          states:
+            a: {{right: b, down: c}}
+            b: {{left: a, down: d}}
+            c: {{left: c, up: a, right: d}}
+            d: {{}}
+        discount: exponential(1/2)
+        policies: {{p: {{a: right, b: down, c: left}}}}
+        claims: ["{claim}"]
+    """
+    drawn = set()
+
+    def record(axes, model, marks, state, at):
+        drawn.update(model.states[state] for _ in marks.taken[state])
+
+    monkeypatch.setattr("exactspe.reports.pictures.grid._draw_arrows", record)
+    report(tmp_path, "html", "check", write_case(tmp_path, case))
+    assert drawn == arrows
+
+
 def test_a_grid_is_found_from_the_moves():
     grid = grid_of(open_case(CASES / "gridworld-noisy.case.yaml").model)
     assert (grid.rows, grid.columns) == (6, 4)

@@ -42,3 +42,12 @@ def test_a_failed_conjecture_shows_its_model(pytester):
     case = "{family: {states: 1, actions: 1}, discount: exponential(1/2), claims: [optimum() < 6]}"
     write_case(pytester.path, case)
     pytester.runpytest_subprocess().stdout.fnmatch_lines(["*model:", "*reward: 3*"])
+
+
+@pytest.mark.parametrize("options", [["-k", "no_such_claim"], ["-x"], []])
+def test_only_a_complete_run_replaces_a_report(pytester, options):
+    write_case(pytester.path, CASE.replace("1/0", "2") if options else CASE)
+    old = write_case(pytester.path, "old", "r.md")
+    result = pytester.runpytest_subprocess("--exactspe-report", "r.md", *options)
+    result.stdout.fnmatch_lines(["*r.md is left as it was*"])
+    assert old.read_text() == "old"

@@ -1,6 +1,7 @@
 """Reading a case file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from os.path import isfile, realpath
 from pathlib import Path
@@ -50,8 +51,10 @@ def read_case(path: Path, options: ImportOptions | None = None) -> Case:
 
     Only its form is checked here; `claims.judging` checks its meaning.
     """
+    options = options or ImportOptions()
     with located(file=str(path)):
-        return parse_case(read_bytes(path), path, options)
+        case = parse_case(read_bytes(path), path, options)
+    return replace(case, files=tuple(file.absolute() for file in options.opened))
 
 
 def parse_case(data: bytes, path: Path, options: ImportOptions | None = None) -> Case:

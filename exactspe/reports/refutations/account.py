@@ -114,7 +114,8 @@ class Accounts:
         marks = evidence.marks or Marks(
             focus=model.index.get(state) if isinstance(state, str) else None
         )
-        blocks = attempt("The picture of the model", partial(model_figure, model, marks))
+        origins = [state for side in evidence.sides for state, _ in side.start]
+        blocks = attempt("The picture of the model", partial(model_figure, model, marks, origins))
         if (earlier := self._told.setdefault(model, link)) is not link:
             return [Paragraph(["The model is that of ", earlier, "."]), *blocks]
         discount = evidence.discount

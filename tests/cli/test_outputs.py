@@ -1,0 +1,99 @@
+"""No output replaces a case file or an input, and only a complete one replaces an older one."""
+
+import json
+import os
+
+import pytest
+
+from exactspe import InputError, checking
+from exactspe.formats.outputs import write_folder
+from tests.helpers import run, write_case
+
+CASE = "model: {states: {s: {go: {reward: 1}}}}\ndiscount: exponential(1/2)\nclaims: [1 < 2]\n"
+JSON_CASE = json.dumps({"claims": ["1 < 2"], "model": {"states": {"s": {}}}}, indent=1)
+CSV = "state,action,next_state,probability,reward\ns,go,s,1,1\n"
+OUTPUTS = [("--report", "out.md"), ("--certificate", "out.json")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.case.yaml", CASE),
+        ("broken.case.yaml", "modle: ["),
+        ("a.json", JSON_CASE),
+        ("a.txt", f"\ufeff# mine\r\n---\r\n{CASE}"),
+        ("m.CSV", CSV),
+    ],
+)
+def test_a_glob_after_certificate_loses_no_file(tmp_path, name, text):
+    first, second = write_case(tmp_path, text, name), write_case(tmp_path, CASE)
+    before = first.read_bytes()
+    result = run("check", "--certificate", first, second)
+    assert (result.exit_code, result.stdout, first.read_bytes()) == (2, "", before)
+    assert name in result.stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["check", "--certificate"],
+        ["check", "--report"],
+        ["solve", "--report"],
+        ["sweep", "--report"],
+        ["learn", "--episodes", 1, "--report"],
+    ],
+)
+def test_a_model_that_is_read_through_a_link_is_not_replaced(tmp_path, command):
+    table = write_case(tmp_path, CSV, "table.md")
+    (tmp_path / "m.csv").symlink_to(table)
+    case = write_case(tmp_path, CASE.replace("{states: {s: {go: {reward: 1}}}}", "{file: m.csv}"))
+    result = run(*command, table, case)
+    assert (result.exit_code, table.read_text()) == (2, CSV)
+    assert "one of the inputs" in result.stderr
+
+
+def test_two_outputs_may_not_share_a_name(tmp_path):
+    both = tmp_path / "out.md"
+    result = run("check", write_case(tmp_path, CASE), "--report", both, "--certificate", both)
+    assert (result.exit_code, both.exists()) == (2, False)
+
+
+@pytest.mark.parametrize(("option", "name"), OUTPUTS)
+@pytest.mark.parametrize(
+    ("text", "code"), [("model: 3", 2), (CASE.replace("1 < 2", "1 < 2, 1/0 > 1"), 2), (CASE, 130)]
+)
+def test_an_incomplete_check_leaves_the_older_file(tmp_path, monkeypatch, option, name, text, code):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    if code == 130:
+        monkeypatch.setattr(checking, "check_claim", interrupt)
+    old = write_case(tmp_path, "old", name)
+    result = run("check", write_case(tmp_path, text), option, old)
+    assert (result.exit_code, old.read_text()) == (code, "old")
+    assert "is left as it was" in result.stderr
+
+
+@pytest.mark.parametrize(("option", "name"), OUTPUTS)
+def test_a_complete_check_replaces_the_older_file(tmp_path, option, name):
+    old = write_case(tmp_path, "old", name)
+    for claim in ("1 > 2", "3 > 4"):
+        run("check", write_case(tmp_path, CASE.replace("1 < 2", claim)), option, old)
+        assert claim in old.read_text()
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        assert run("check", write_case(tmp_path, CASE), "--certificate", pipe).exit_code == 0
+        assert "exactspe_certificate" in json.load(reader)
+    assert pipe.is_fifo()
+
+
+def test_a_folder_is_written_only_if_all_its_files_may_be(tmp_path):
+    write_case(tmp_path, CASE, "b.txt")
+    with pytest.raises(InputError, match="a case file"):
+        write_folder(tmp_path, {"new/a.txt": "a", "b.txt": "b"})
+    assert os.listdir(tmp_path) == ["b.txt"]
+    write_folder(tmp_path, {"new/a.txt": "a"})
+    assert (tmp_path / "new" / "a.txt").read_text() == "a"
