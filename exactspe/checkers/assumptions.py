@@ -50,10 +50,12 @@ def values_converge(context: Context) -> Finding:
     if not states_on_cycles(model) or (discount.never_rises and all(map(is_zero, rewarded))):
         return HOLDS
 
+    ordinary = context.under(discount.ordinary)
+
     def converges(case: tuple[int, Policy]) -> Finding:
         state, policy = case
         try:
-            if not isinstance(context.value(policy, certainly(state)), Infinity):
+            if not isinstance(ordinary.value(policy, certainly(state)), Infinity):
                 return HOLDS
             fault = "diverges"
         except Oscillates:

@@ -62,7 +62,7 @@ def time_consistent(context: Context, s: Start) -> Finding:
     if not has_choice(model, s):
         return HOLDS
     plans = context.engine.best_plans()
-    if isinstance(plans.value(s), Infinity):
+    if isinstance(best := plans.value(s), Infinity) and not best.has_rate:
         raise Undecided("the best value diverges, so the plans that attain it do not compare")
     # A visit is a state, its delay from the start, and its delay from the state that plans afresh.
     seen: set[tuple[int, int, int]] = set()

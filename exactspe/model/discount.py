@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from flint import fmpq
 
 from exactspe.budget import spend
 from exactspe.errors import InputError
 from exactspe.numbers.functions import power
+from exactspe.numbers.radicals import radical
 from exactspe.numbers.real import ONE, ZERO, Infinity, Real, sign
 from exactspe.numbers.sums import closed
 from exactspe.numbers.weights import LinearForm
@@ -34,6 +35,11 @@ class Summation(Protocol):
     def series(self, discount: "Discount") -> Real:
         """The sum under weights that are known only one by one."""
 
+    def partial_sums(self, discount: "Discount") -> Real:
+        """The sum with its rate of growth, under a geometric discount or a power law that has no
+        finite sum.
+        """
+
 
 class Discount(ABC):
     """Weights, and what is proved of them. Discounts with equal keys are the same.
@@ -53,6 +59,8 @@ class Discount(ABC):
     beta: Real = ONE
     k: Real | None = None
     """phi(t) is a multiple of 1/(1 + kt), with k > 0."""
+    power_law: tuple[Real, Real] | None = None
+    """The k and b, both above 0, with which phi(t) = (1 + kt)^-b."""
 
     def __init__(self, *parameters: Real) -> None:
         is_plain = parameters and all(isinstance(value, fmpq) for value in parameters)
@@ -72,9 +80,23 @@ class Discount(ABC):
         """The value of the stream that the summation holds."""
         return summation.series(self)
 
+    def overtaking_total(self, summation: Summation) -> Real:
+        """The same value, which keeps its rate of growth where that is known."""
+        has_rate = not self.is_summable and (self.delta is not None or self.power_law is not None)
+        return summation.partial_sums(self) if has_rate else self.total(summation)
+
+    def tail(self) -> "Tail":
+        """A delay, and the multiples of other discounts whose sum this is from then on."""
+        return 0, [(ONE, self)]
+
     def ratios_from(self, delay: int) -> tuple[Real, Real]:
         """Bounds on phi(t + 1)/phi(t) for t >= delay >= 1, if the weights never rise."""
         return ZERO, ONE
+
+    @property
+    def ordinary(self) -> "Discount":
+        """The same weights, without the overtaking criterion."""
+        return self
 
     @property
     def gamma(self) -> Real | None:
@@ -85,6 +107,9 @@ class Discount(ABC):
     def is_unknown(self) -> bool:
         """Whether this is phi(t), which stands for every discount."""
         return isinstance(self.weight(1), LinearForm)
+
+
+Tail: TypeAlias = tuple[int, Sequence[tuple[Real, Discount]]]
 
 
 class Geometric(Discount):
@@ -110,15 +135,37 @@ class Geometric(Discount):
     def ratios_from(self, delay: int) -> tuple[Real, Real]:
         return self.delta, self.delta
 
+    def tail(self) -> Tail:
+        return 1, [(self.beta, Geometric(ONE, self.delta))]
 
-class Hyperbolic(Discount):
-    """1/(1 + kt), with k > 0."""
+
+class PowerLaw(Discount):
+    """Loewenstein and Prelec's (1 + kt)^-b, with k > 0 and b > 0."""
 
     never_rises = never_vanishes = True
+    power_law: tuple[Real, Real]
+
+    def __init__(self, k: Real, b: Real) -> None:
+        super().__init__(k, b)
+        self.power_law = k, b
+        self.is_summable = bool(b > 1)
+
+    def _weight(self, delay: int) -> Real:
+        k, b = self.power_law
+        return radical(1 + k * delay, -b)
+
+    def ratios_from(self, delay: int) -> tuple[Real, Real]:
+        k, b = self.power_law
+        return radical((1 + k * delay) / (1 + k * (delay + 1)), b), ONE
+
+
+class Hyperbolic(PowerLaw):
+    """1/(1 + kt), with k > 0."""
+
     k: Real
 
     def __init__(self, k: Real) -> None:
-        super().__init__(k)
+        super().__init__(k, ONE)
         self.k = k
 
     def _weight(self, delay: int) -> Real:
@@ -126,9 +173,6 @@ class Hyperbolic(Discount):
 
     def total(self, summation: Summation) -> Real:
         return summation.hyperbolic(self, self.k)
-
-    def ratios_from(self, delay: int) -> tuple[Real, Real]:
-        return (1 + self.k * delay) / (1 + self.k * (delay + 1)), ONE
 
 
 class Finite(Discount):
@@ -150,6 +194,9 @@ class Finite(Discount):
 
     def total(self, summation: Summation) -> Real:
         return summation.listed(self, self.length)
+
+    def tail(self) -> Tail:
+        return self.length, []
 
 
 class Formula(Discount):
@@ -178,6 +225,10 @@ def hyperbolic(k: Real) -> Discount:
     if (direction := sign(k)) < 0 or isinstance(k, Infinity):
         raise OutsideDomain("hyperbolic(k) needs a finite k >= 0")
     return Hyperbolic(closed(k)) if direction else UNDISCOUNTED
+
+
+def power_law(k: Real, b: Real) -> Discount:
+    return hyperbolic(k) if b == 1 else PowerLaw(closed(k), closed(b))
 
 
 def quasi_hyperbolic(beta: Real, delta: Real) -> Geometric:

@@ -66,10 +66,8 @@ def log(value: Real) -> Real:
         if value == 1:
             return ZERO
         return Log(value).as_real() if value > 1 else -Log(1 / value).as_real()
-    if isinstance(value, Sum) and is_zero(value.constant) and len(value.terms) == 1:
-        ((atom, factor),) = value.terms.items()
-        if isinstance(atom, Applied) and atom.name == "exp":
-            return atom.operands[0] + log(factor)
+    if isinstance(value, Sum) and (inner := _exponent_of(value)) is not None:
+        return inner
     return Applied("log", (value,), arb.log).as_real()
 
 
@@ -100,6 +98,14 @@ def atan(value: Real) -> Real:
     return Angle(abs(value)).as_real() * direction if direction else ZERO
 
 
+def _exponent_of(value: Sum) -> Real | None:
+    """The logarithm of a positive multiple of exp(x)."""
+    (atom, factor), *others = value.terms.items()
+    if others or not is_zero(value.constant) or not isinstance(atom, Applied):
+        return None
+    return atom.operands[0] + log(factor) if atom.name == "exp" and factor > 0 else None
+
+
 def _root(value: Real, index: int) -> Real:
     if isinstance(value, (fmpq, Algebraic)):
         return positive_root(value, index)
@@ -122,6 +128,8 @@ def _integer_power(base: Real, exponent: int) -> Real:
             raise _too_large()
         spend(1 + bits // 100, "raising to a power")
         return base**exponent
+    if isinstance(base, Sum) and (inner := _exponent_of(base)) is not None:
+        return exp(inner * exponent)
     if exponent > 10_000:
         raise LimitReached("the power of an irrational number or a parameter is limited to 10000")
     result: Real = ONE

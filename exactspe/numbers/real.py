@@ -122,11 +122,13 @@ Operand: TypeAlias = fmpq | Number | int | fmpz
 class Infinity(Number):
     """Plus or minus infinity: the literal, or the value of a sum that diverges.
 
-    A divergent value equals the literal of its sign, but two divergent values do not compare.
+    A divergent value equals the literal of its sign, but two divergent values do not compare,
+    unless each `has_rate`.
     """
 
     __slots__ = ("direction", "divergent")
     rank = 9
+    has_rate = False
 
     def __init__(self, direction: int, *, divergent: bool = False) -> None:
         self.direction = direction
@@ -267,7 +269,12 @@ def greatest(values: Iterable[Real]) -> Real:
         return pending[_leaders(pending)[0]] if pending else NEG_INF
     top = max(infinite, key=lambda value: (value.direction, value.divergent))
     finite = [value for value in pending if not isinstance(value, Infinity)]
-    return top if top.direction > 0 or not finite else greatest(finite)
+    if top.direction < 0 and finite:
+        return greatest(finite)
+    if not top.has_rate:
+        return top
+    rivals = [x for x in infinite if x.direction == top.direction and (x.divergent or x > 0)]
+    return next((x for x in rivals if not x.has_rate), None) or rivals[_leaders(rivals)[0]]
 
 
 def least(values: Iterable[Real]) -> Real:

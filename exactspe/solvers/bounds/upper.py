@@ -9,14 +9,16 @@ from collections.abc import Callable
 from flint import fmpq
 
 from exactspe.budget import spend
-from exactspe.errors import Undecided
+from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.discount import Discount
 from exactspe.model.graphs import components, end_component_actions, states_on_cycles
-from exactspe.model.mdp import Action, Allowed, Model
+from exactspe.model.mdp import Action, Allowed, Model, certainly
 from exactspe.numbers.parametric import Parametric
 from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real, greatest, is_zero, total
-from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.solvers.evaluation.chain import Chain, chain_of
 from exactspe.solvers.evaluation.discounted import discounted_values
+from exactspe.solvers.evaluation.stream import Stream
+from exactspe.solvers.evaluation.value import stream_value
 from exactspe.solvers.optimal.policy_iteration import discounted_optimal
 from exactspe.solvers.optimal.undiscounted import total_optimum
 from exactspe.solvers.plans.induction import GeometricTable, Induction, PlanTable
@@ -46,6 +48,11 @@ def depth(model: Model) -> int | None:
     for (state,) in components(model.neighbours):
         steps[state] = 1 + max((steps[target] for target in model.neighbours[state]), default=0)
     return max(steps)
+
+
+def last_delay(model: Model, discount: Discount) -> int | None:
+    """A delay from which no reward counts, if the model or the discount has one."""
+    return min((end for end in (depth(model), discount.length) if end is not None), default=None)
 
 
 def reward_ceilings(model: Model) -> list[Real]:
@@ -94,7 +101,7 @@ def _bounder(model: Model, discount: Discount) -> Bounder | None:
         return None
     size = len(model.states)
     is_symbolic = not model.is_rational or isinstance(discount.weight(1), Parametric)
-    horizon = depth(model) if discount.length is None else discount.length
+    horizon = last_delay(model, discount)
     final: list[Real] = [ZERO] * size
     if horizon is None:
         if not discount.never_rises:
@@ -107,6 +114,9 @@ def _bounder(model: Model, discount: Discount) -> Bounder | None:
         ceilings = reward_ceilings(model)
         if not is_zero(last):
             final = [scaled.setdefault(id(ceiling), last * ceiling) for ceiling in ceilings]
+        if discount.is_summable and any(isinstance(bound, Infinity) for bound in final):
+            most = _greatest_reward_for_ever(model, discount, horizon)
+            final = [most if isinstance(bound, Infinity) else bound for bound in final]
     steps = max(horizon, 1)
     if not is_symbolic:
         from exactspe.solvers.bounds.float_bounds import float_bounder
@@ -117,6 +127,13 @@ def _bounder(model: Model, discount: Discount) -> Bounder | None:
             pass
     induction = Induction(model, discount)
     return lambda allowed: induction.table(allowed, steps, final)
+
+
+def _greatest_reward_for_ever(model: Model, discount: Discount, delay: int) -> Real:
+    most = greatest([ZERO, *(action.reward for offered in model.actions for action in offered)])
+    always = Stream((ZERO,) * delay, Chain([certainly(0)], [ONE]), certainly(0))
+    bound = unless_undecided(lambda: most * stream_value(always, discount))
+    return INF if isinstance(bound, Undecided) else bound
 
 
 def _geometric_table(model: Model, discount: Discount, allowed: Allowed) -> PlanTable:

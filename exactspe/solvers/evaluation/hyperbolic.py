@@ -42,7 +42,7 @@ def _integral(numerator: fmpq_poly, denominator: fmpq_poly, c: fmpq) -> Real:
     degree = denominator.degree()
     spend(100 + numerator.degree() + degree**3 // 10, "integrating a generating function")
     result: Real = _of_polynomial(numerator // denominator, c)
-    for top, factor, power in _partial_fractions(numerator, denominator):
+    for top, factor, power in partial_fractions(numerator, denominator):
         while power > 1:
             power -= 1
             slope = power * _Z * factor.derivative()
@@ -53,9 +53,10 @@ def _integral(numerator: fmpq_poly, denominator: fmpq_poly, c: fmpq) -> Real:
     return result
 
 
-def _partial_fractions(
+def partial_fractions(
     numerator: fmpq_poly, denominator: fmpq_poly
 ) -> Iterator[tuple[fmpq_poly, fmpq_poly, int]]:
+    """Each top, factor and power, where the factors are irreducible and 1 at 0."""
     for factor, power in denominator.factor()[1]:
         factor = factor / factor[0]
         block = factor**power

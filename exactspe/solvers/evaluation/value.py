@@ -5,16 +5,18 @@ from itertools import islice
 
 from flint import fmpq, fmpq_poly
 
-from exactspe.errors import Undecided
+from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, certainly
 from exactspe.numbers.real import ZERO, Infinity, Real, is_zero, sign, total
+from exactspe.numbers.sums import Sum
 from exactspe.solvers.engine import Oscillates
 from exactspe.solvers.evaluation.chain import Chain, expectation
 from exactspe.solvers.evaluation.discounted import discounted_values
 from exactspe.solvers.evaluation.generating import generating_function
-from exactspe.solvers.evaluation.hyperbolic import hyperbolic_value
 from exactspe.solvers.evaluation.laurent import laurent_coefficients
+from exactspe.solvers.evaluation.partial_sums import with_its_rate
+from exactspe.solvers.evaluation.power_law import power_law_value
 from exactspe.solvers.evaluation.series import Series
 from exactspe.solvers.evaluation.stream import Stream
 
@@ -35,12 +37,13 @@ class _Summation:
 
     def geometric(self, discount: Discount, delta: Real) -> Real:
         stream = self._stream
+        if isinstance(delta, Sum) and stream.ends:
+            # A power of delta has a plainer form than a product of many.
+            return self.series(discount)
         later = _geometric(stream.chain, stream.weights, len(stream.prefix), discount, delta)
         return weighed(stream.prefix, discount) + later
 
     def hyperbolic(self, discount: Discount, k: Real) -> Real:
-        if not self._stream.dies_out and (divergence := _divergence(self._stream)) is not None:
-            return divergence
         return self.series(discount)
 
     def series(self, discount: Discount) -> Real:
@@ -51,6 +54,13 @@ class _Summation:
         else:
             later = _lasting(Stream((ZERO,) * delay, chain, weights), discount)
         return weighed(stream.prefix, discount) + later
+
+    def partial_sums(self, discount: Discount) -> Real:
+        stream = self._stream
+        if stream.dies_out:
+            return discount.total(self)
+        value = unless_undecided(lambda: with_its_rate(stream, discount))
+        return discount.total(self) if isinstance(value, Undecided) else value
 
 
 def weighed(rewards: Iterable[Real], discount: Discount, delay: int = 0) -> Real:
@@ -126,6 +136,10 @@ def _series(chain: Chain, discount: Discount) -> Series:
 
 
 def _lasting(stream: Stream, discount: Discount) -> Real:
+    if discount.power_law is not None:
+        if not discount.is_summable and (divergence := _divergence(stream)) is not None:
+            return divergence
+        return with_its_rate(stream, discount)
     exact = _closed_form(stream, discount)
     if exact is None:
         raise Undecided("the rewards do not die out, and their sum has no closed form here")
@@ -139,8 +153,9 @@ def _closed_form(stream: Stream, discount: Discount) -> Real | None:
     rewards, remainder = divmod(numerator, denominator)
     if not remainder:
         return weighed(rewards.coeffs(), discount)
-    if isinstance(discount.k, fmpq):
-        return hyperbolic_value(numerator, denominator, discount.k)
+    k, b = discount.power_law or (None, None)
+    if isinstance(k, fmpq) and isinstance(b, fmpq):
+        return power_law_value(numerator, denominator, k, b)
     return None
 
 

@@ -75,7 +75,7 @@ class _Search:
         assert best is not None
         if not self._wants_ties:
             return best
-        if isinstance(best.value, Infinity):
+        if isinstance(best.value, Infinity) and not best.value.has_rate:
             raise Undecided(
                 "the best value diverges, so the policies that attain it do not compare"
             )
@@ -85,7 +85,7 @@ class _Search:
 
     def _is_unbeatable(self) -> bool:
         value = None if self._best is None else self._best.value
-        return isinstance(value, Infinity) and value.direction > 0
+        return isinstance(value, Infinity) and value.direction > 0 and not value.has_rate
 
     def _reached(self, allowed: Allowed) -> list[int]:
         return list(distances(self._model.neighbours_under(allowed), support(self._start)))

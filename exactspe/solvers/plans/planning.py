@@ -1,8 +1,7 @@
 """Best plans, which may depend on the delay as well as on the state.
 
 Under a geometric discount, the best actions are the same at every delay after the first. Under a
-hyperbolic one, the weight at delay d is an average of z^d over z in [0, 1], which gathers at 1 as
-d grows. So from some delay on the best actions are the Blackwell-optimal ones, and backward
+hyperbolic one, a power law or a mixture, they are the same from some later delay on, and backward
 induction from there is exact.
 """
 
@@ -14,15 +13,14 @@ from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, Model, certainly
 from exactspe.numbers.real import ZERO, Real, best_indices, is_zero, total
-from exactspe.solvers.bounds.upper import depth, geometric_optimum, reward_ceilings
+from exactspe.solvers.bounds.upper import geometric_optimum, last_delay, reward_ceilings
 from exactspe.solvers.engine import BestPlans
 from exactspe.solvers.evaluation.chain import chain_of
 from exactspe.solvers.evaluation.stream import Stream
 from exactspe.solvers.evaluation.value import stream_value
-from exactspe.solvers.optimal.policy_iteration import blackwell_optimal
 from exactspe.solvers.plans.enclosures import MAX_DELAY, EnclosedTable
 from exactspe.solvers.plans.induction import GeometricTable, Induction, PlanTable
-from exactspe.solvers.plans.settling import settling_delay
+from exactspe.solvers.plans.settling import settling
 
 
 @dataclass(frozen=True)
@@ -57,21 +55,17 @@ def _best_plans(model: Model, discount: Discount) -> BestPlans:
     if discount.delta is not None:
         return _geometric(model, discount)
     induction = Induction(model, discount)
-    horizon = depth(model) if discount.length is None else discount.length
-    if horizon is not None:
+    if (horizon := last_delay(model, discount)) is not None:
         table = induction.table(model.all_actions, max(horizon, 1), [ZERO] * len(model.states))
         return _TabledPlans(table, horizon, model.all_actions)
-    if discount.k is None or not model.is_rational:
+    if (settled := settling(model, discount)) is None:
         return _without_closed_form(model, discount, induction)
-    blackwell = blackwell_optimal(model)
-    horizon = model.remember("settling delay", lambda: settling_delay(model))
+    horizon, late = settled
     spend(horizon * model.size, "planning by backward induction")
-    chain = chain_of(model, blackwell.policy)
+    chain = chain_of(model, late.policy)
     states = range(len(model.states))
     final = [stream_value(Stream((ZERO,) * horizon, chain, certainly(s)), discount) for s in states]
-    return _TabledPlans(
-        induction.table(model.all_actions, horizon, final), horizon, blackwell.actions
-    )
+    return _TabledPlans(induction.table(model.all_actions, horizon, final), horizon, late.actions)
 
 
 def _geometric(model: Model, discount: Discount) -> BestPlans:

@@ -1,28 +1,96 @@
-"""The delay from which, under any hyperbolic discount, best plans take Blackwell-optimal actions.
+"""The delay from which best plans take the actions of one stationary policy.
 
-At delay d, an action whose advantage is A(z) gains a positive multiple of the integral of
-z^(e-1) A(z) over [0, 1], where e = d + 1/k. Bound A above by a step function that is at least 0 up
-to A's last root, and at most 0 after it. Raising e moves weight to the right, so once that
-function's integral is negative it stays so for every greater e, and so for every k.
+Under a sum of exponentials, the greatest factor comes to outweigh the others, and the next breaks
+its ties. Under (1 + kt)^-b, the policy is Blackwell optimal. At delay d, an action whose advantage
+is A(z) gains a positive multiple of the integral of z^(e-1) (-log z)^(b-1) A(z) over [0, 1], where
+e = d + 1/k. Bound A above by a step function that is at least 0 up to A's last root, and at most 0
+after it. Raising e or lowering b moves weight to the right, so once that function's integral is
+negative it stays so for every greater e, and so for every k, and for every smaller b.
 """
 
+from functools import cmp_to_key, partial
 from itertools import pairwise
 
 from flint import arb, arb_poly, fmpq, fmpq_poly
 
 from exactspe.budget import spend
+from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
+from exactspe.model.normal_form import NormalForm, NotNormal, Term
+from exactspe.model.policy import Policy
 from exactspe.numbers.crossings import unit_roots
 from exactspe.numbers.rationals import rational_hull
-from exactspe.numbers.real import ONE, ZERO, Real, greatest, working_precision
-from exactspe.solvers.evaluation.chain import chain_of
+from exactspe.numbers.real import ONE, ZERO, Real, greatest, order, working_precision
+from exactspe.solvers.engine import Optimal
+from exactspe.solvers.evaluation.chain import chain_of, expectation
+from exactspe.solvers.evaluation.discounted import discounted_values
 from exactspe.solvers.evaluation.generating import advantages, generating_functions
-from exactspe.solvers.optimal.policy_iteration import blackwell_optimal
+from exactspe.solvers.evaluation.laurent import laurent_coefficients
+from exactspe.solvers.optimal.policy_iteration import blackwell_optimal, discounted_optimal
 
 _Step = tuple[arb, arb, arb]
 
 
-def settling_delay(model: Model) -> int:
+def settling(model: Model, discount: Discount) -> tuple[int, Optimal] | None:
+    """A delay of 1 or more, and what is best from then on; None where that is not known."""
+    start, parts = discount.tail()
+    factors = [(share, part.gamma) for share, part in parts if part.gamma is not None]
+    laws = [part.power_law for share, part in parts if part.power_law is not None and share > 0]
+    if len(factors) == len(parts):
+        return _under_exponentials(model, factors, max(start, 1))
+    if not model.is_rational:
+        return None
+    if len(laws) == len(parts):
+        exponent = rational_hull(greatest([ONE, *(b for _, b in laws)]))[1]
+        compute = partial(settling_delay, model, exponent)
+        delay = model.remember(("settling delay", str(exponent)), compute)
+        return max(start, delay), blackwell_optimal(model)
+    if discount.ordinary.delta is not None:
+        # Overtaking with delta = 1, where whatever keeps the gain and the bias is a best action.
+        return 1, _keeping_gain_and_bias(model)
+    return None
+
+
+def _under_exponentials(
+    model: Model, factors: list[tuple[Real, Real]], start: int
+) -> tuple[int, Optimal] | None:
+    allowed = model.all_actions
+    for share, gamma in sorted(factors, key=lambda pair: cmp_to_key(order)(-pair[1])):
+        part = model.restricted(allowed)
+        best = discounted_optimal(part if share > 0 else part.negated, gamma).actions
+        allowed = tuple(tuple(on[a] for a in kept) for on, kept in zip(allowed, best, strict=True))
+    policy = Policy.first_of(allowed)
+    values = [discounted_values(chain_of(model, policy), gamma) for _, gamma in factors]
+    delay = start
+    for state in model.deciding_states:
+        for action in model.actions[state]:
+            advantage = NormalForm.of(
+                Term(share * (action.reward + z * expectation(action.successors, w) - w[state]), z)
+                for (share, z), w in zip(factors, values, strict=True)
+            )
+            try:
+                delay = advantage.not_before(delay).final_sign()[1]
+            except NotNormal:
+                return None
+    return delay, Optimal(policy, allowed)
+
+
+def _keeping_gain_and_bias(model: Model) -> Optimal:
+    policy = blackwell_optimal(model).policy
+    gain, bias = (laurent_coefficients(chain_of(model, policy), n) for n in (-1, 0))
+    actions = tuple(
+        tuple(
+            number
+            for number, one in enumerate(offered)
+            if expectation(one.successors, gain) == gain[state]
+            and one.reward + expectation(one.successors, bias) == gain[state] + bias[state]
+        )
+        for state, offered in enumerate(model.actions)
+    )
+    return Optimal(policy, actions)
+
+
+def settling_delay(model: Model, exponent: fmpq = ONE) -> int:
     """A delay from which every other action is strictly worse. The model must be rational."""
     policy = blackwell_optimal(model).policy
     denominator = generating_functions(chain_of(model, policy)).denominator
@@ -33,20 +101,31 @@ def settling_delay(model: Model) -> int:
     for advantage in (one for row in advantages(model, policy) for one in row):
         assert isinstance(advantage, fmpq_poly)
         if roots := unit_roots(advantage):
-            delay = _settled_from(delay, advantage, denominator, roots[-1][0], largest)
+            delay = _settled_from(delay, advantage, denominator, roots[-1][0], largest, exponent)
     return delay
 
 
 def _settled_from(
-    delay: int, numerator: fmpq_poly, denominator: fmpq_poly, root: Real, largest: fmpq
+    delay: int,
+    numerator: fmpq_poly,
+    denominator: fmpq_poly,
+    root: Real,
+    largest: fmpq,
+    exponent: fmpq,
 ) -> int:
+    def below(z: arb, delay: int) -> arb:
+        """The weight that lies below z, up to a positive factor."""
+        if exponent == 1 or z == 0:
+            return z**delay
+        return (-delay * z.log()).gamma_upper(arb(exponent))
+
     parts, bits = 8, 128
     while True:
         with working_precision(bits):
             turn = rational_hull(root, bits)[1]
             steps = [] if turn >= 1 else _steps(numerator, denominator, turn, largest, parts)
             if any(height < 0 for _, _, height in steps):
-                while not sum(h * (b**delay - a**delay) for a, b, h in steps) < 0:
+                while not sum(h * (below(b, delay) - below(a, delay)) for a, b, h in steps) < 0:
                     spend(10 * len(steps), "finding where best plans settle")
                     delay += 1 + delay // 8
                 return delay

@@ -10,8 +10,9 @@ from sympy.integrals.rationaltools import ratint
 from exactspe.budget import spend
 from exactspe.errors import Undecided
 from exactspe.model.discount import Discount
-from exactspe.numbers.real import Infinity, Real, ball, total
-from exactspe.numbers.sums import Atom
+from exactspe.numbers.divergence import diverging
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, ball, total
+from exactspe.numbers.sums import Atom, key_of
 from exactspe.numbers.symbolic import from_sympy
 from exactspe.solvers.engine import Oscillates
 from exactspe.solvers.reference.functions import (
@@ -64,10 +65,34 @@ class Summation:
             raise Undecided("the reference engine cannot sum this stream")
         return _PartialSum(self._function, self._sizes(), discount).as_real()
 
+    def partial_sums(self, discount: Discount) -> Real:
+        """The gain times the sum of the weights, and the value of what is left."""
+        gain = laurent(self._function, -1)
+        if not gain or (discount.k is None and discount.delta is None):
+            return discount.total(self)
+        rest = discount.total(Summation(sympy.cancel(self._function - gain / (1 - Z)), self._sizes))
+        if discount.k is None:
+            weights = diverging({fmpq(0): discount.beta}, 1 - discount.beta)
+        else:
+            excess = _HarmonicExcess(1 / discount.k).as_real()
+            weights = diverging({fmpq(1): ONE}, ZERO if discount.k == 1 else excess) / discount.k
+        return weights * from_sympy(gain) + rest
+
     def _divergence(self) -> Real | None:
         if self._denominator.eval(1):
             return None
         return Infinity(int(sympy.sign(laurent(self._function, -1))), divergent=True)
+
+
+class _HarmonicExcess(Atom):
+    """The sum of 1/(t + c) - 1/(t + 1)."""
+
+    def __init__(self, c: Real) -> None:
+        super().__init__(("harmonic excess", key_of(c)))
+        self._c = c
+
+    def enclose(self, bits: int) -> arb:
+        return arb(1).digamma() - ball(self._c, bits).digamma()
 
 
 def _integral(function: sympy.Expr, k: sympy.Rational) -> sympy.Expr | None:

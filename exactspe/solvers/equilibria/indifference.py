@@ -1,0 +1,244 @@
+"""The equations of a mixed equilibrium on some states, for z3 to solve. Its answer is a guess.
+
+From a delay H on, the discount is a sum of multiples of delta^t. The unknowns of a state are its
+value W under each of those, and its value U(d) after each delay 0 < d < H. Each is the average,
+over the actions taken, of a backup that is linear in the next state's unknowns, and so is Q.
+
+With one unknown a state, as under a quasi-hyperbolic discount, the chances drop out: W need only
+lie between the backups of two best actions. That is linear, so the chances are rational.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import permutations
+from typing import Any, NamedTuple
+
+import z3
+from flint import fmpq, fmpq_poly
+
+from exactspe.budget import spend
+from exactspe.errors import Undecided
+from exactspe.model.mdp import Action, certainly, support
+from exactspe.model.policy import Choice, Policy
+from exactspe.numbers.algebraic import Algebraic, real_roots
+from exactspe.numbers.parametric import Parametric
+from exactspe.numbers.rationals import rational_hull
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, is_zero, total
+from exactspe.numbers.sums import closed
+from exactspe.solvers.engine import Engine
+
+_TASK = "looking for a mixed equilibrium"
+_RESOURCES = 5_000_000
+
+
+class _Linear(NamedTuple):
+    """A constant, plus multiples of unknowns by state and number."""
+
+    constant: Real
+    shares: Mapping[tuple[int, int], Real]
+
+
+class Indifference:
+    """`policy` is settled at every state that can follow `states`, and is not among them."""
+
+    def __init__(self, engine: Engine, policy: Policy, states: Sequence[int]) -> None:
+        self._engine, self._policy, self._states = engine, policy, states
+        start, self._parts = engine.discount.tail()
+        self._delays = range(1, max(start, 1))
+        self._count = len(self._parts) + len(self._delays)
+        spend(2_000 + 200 * self._count * engine.model.size, _TASK)
+        self._context = z3.Context()
+        self._definitions: list[Any] = []
+        self._unknowns = {(s, i): self._fresh() for s in states for i in range(self._count)}
+        offered = {s: engine.model.actions[s] for s in states}
+        self._q = {s: [self._delayed(0, one) for one in offered[s]] for s in states}
+        self._backups = {s: [self._backed_up(one) for one in offered[s]] for s in states}
+        self._chances = {s: [self._fresh() for _ in offered[s]] for s in states}
+
+    def solution(self, allowed: Mapping[int, Sequence[int]]) -> Policy | None:
+        """The policy with an equilibrium's choices at the states, if z3 finds one among these."""
+        solver = z3.SolverFor("QF_LRA" if self._count == 1 else "QF_NRA", ctx=self._context)
+        solver.set("rlimit", _RESOURCES)
+        solver.add(*(self._condition(state, allowed[state]) for state in self._states))
+        solver.add(*self._endings(), *self._definitions)
+        answer = solver.check()
+        spend(solver.statistics().get_key_value("rlimit count") // 2, _TASK)
+        if answer != z3.sat:
+            return None
+        found = solver.model()
+        chances = {s: [_read(found, chance) for chance in self._chances[s]] for s in self._states}
+        if self._count == 1:
+            guess = {key: _read(found, unknown) for key, unknown in self._unknowns.items()}
+            chances = self._exact_chances(chances, guess)
+        if any(chance < 0 for row in chances.values() for chance in row):
+            return None
+        own = enumerate(self._policy.choices)
+        return Policy(_choice(chances[s]) if s in chances else choice for s, choice in own)
+
+    def _backed_up(self, action: Action) -> list[_Linear]:
+        factors = (part.weight(1) for _, part in self._parts)
+        values = [self._step(ONE, action, {i: delta}) for i, delta in enumerate(factors)]
+        return values + [self._delayed(delay, action) for delay in self._delays]
+
+    def _delayed(self, delay: int, action: Action) -> _Linear:
+        """The action's value, if it is taken after the delay."""
+        later = {i: share * part.weight(delay + 1) for i, (share, part) in enumerate(self._parts)}
+        if delay + 1 in self._delays:
+            later = {len(self._parts) + delay: ONE}
+        return self._step(self._engine.discount.weight(delay), action, later)
+
+    def _step(self, weight: Real, action: Action, later: Mapping[int, Real]) -> _Linear:
+        shares = {(s, i): p * share for s, p in action.successors for i, share in later.items()}
+        inside = {key: shares.pop(key) for key in list(shares) if key in self._unknowns}
+        beyond = total(share * self._settled(*key) for key, share in shares.items())
+        return _Linear(weight * action.reward + beyond, inside)
+
+    def _settled(self, state: int, number: int) -> Real:
+        engine, delay = self._engine, max(0, 1 + number - len(self._parts))
+        if not delay:
+            engine = type(engine)(engine.model, lambda: self._parts[number][1])
+        value = engine.value(self._policy, certainly(state), delay)
+        if isinstance(value, Infinity):
+            raise Undecided(
+                "no equilibrium is pure, and a mixed one is not sought where sums diverge"
+            )
+        return value
+
+    def _condition(self, state: int, allowed: Sequence[int]) -> Any:
+        q = [self._term(one) for one in self._q[state]]
+        backups = [[self._term(one) for one in row] for row in self._backups[state]]
+        values = [self._unknowns[state, i] for i in range(self._count)]
+        chances = self._chances[state]
+
+        def only(shares: Mapping[int, Any]) -> list[Any]:
+            best = [q[action] >= rival for action in shares for rival in q]
+            return best + [chance == shares.get(a, 0) for a, chance in enumerate(chances)]
+
+        cases = [
+            [*only({a: 1}), *(x == y for x, y in zip(values, backups[a], strict=True))]
+            for a in allowed
+        ]
+        if self._count == 1:
+            # Here the chances only mark the two actions.
+            cases += [
+                [*only({a: 0.5, b: 0.5}), backups[a][0] < values[0], values[0] < backups[b][0]]
+                for a, b in permutations(allowed, 2)
+            ]
+        elif len(allowed) > 1:
+            mixing = [z3.Sum(chances) == 1, *(chance < 1 for chance in chances)]
+            for a, chance in enumerate(chances):
+                is_taken = z3.And(chance > 0, *(q[a] >= rival for rival in q))
+                mixing.append(z3.Or(chance == 0, is_taken) if a in allowed else chance == 0)
+            for i, value in enumerate(values):
+                mixing.append(value == z3.Sum([chances[a] * backups[a][i] for a in allowed]))
+            cases.append(mixing)
+        return z3.Or([z3.And(case) for case in cases])
+
+    def _endings(self) -> list[Any]:
+        """Undiscounted, the equations fix W only if the process leaves, or comes to pay nothing."""
+        undiscounted = [i for i, (_, part) in enumerate(self._parts) if not part.is_summable]
+        if not undiscounted:
+            return []
+        ranks = {state: self._fresh() for state in self._states}
+        conditions = []
+        for state, rank in ranks.items():
+            idle = [rank == 0, *(self._unknowns[state, i] == 0 for i in undiscounted)]
+            leaving = []
+            for action, x in zip(
+                self._engine.model.actions[state], self._chances[state], strict=True
+            ):
+                inside = [ranks[s] for s in support(action.successors) if s in ranks]
+                stays = total(p for s, p in action.successors if s in ranks) == 1
+                is_free = stays and action.reward == 0
+                idle.append(z3.Or(x == 0, z3.And([r == 0 for r in inside])) if is_free else x == 0)
+                leaving.append(z3.And(x > 0, z3.Or([r < rank for r in inside])) if stays else x > 0)
+            conditions.append(z3.Or(z3.And(idle), z3.And(rank > 0, z3.Or(leaving))))
+        return conditions
+
+    def _exact_chances(
+        self, marks: Mapping[int, list[Real]], guess: Mapping[tuple[int, int], Real]
+    ) -> dict[int, list[Real]]:
+        """Solve again for the marked actions, since z3 saw only rationals near the data."""
+        taken = {s: [a for a, mark in enumerate(row) if mark > 0] for s, row in marks.items()}
+        equations = []
+        for state, (first, *others) in taken.items():
+            if others:
+                equations.append(_less(self._q[state][first], self._q[state][others[0]]))
+            else:
+                own = _Linear(ZERO, {(state, 0): ONE})
+                equations.append(_less(self._backups[state][first][0], own))
+        values = _roots(equations, guess)
+        chances = dict(marks)
+        for state, actions in taken.items():
+            if len(actions) == 2:
+                first, second = (_at(self._backups[state][a][0], values) for a in actions)
+                share = ONE if first == second else (values[state, 0] - second) / (first - second)
+                shares: dict[int, Real] = {actions[0]: share, actions[1]: 1 - share}
+                chances[state] = [shares.get(a, ZERO) for a in range(len(marks[state]))]
+        return chances
+
+    def _fresh(self) -> Any:
+        return z3.FreshReal(ctx=self._context)
+
+    def _term(self, form: _Linear) -> Any:
+        terms = (self._number(share) * self._unknowns[key] for key, share in form.shares.items())
+        return z3.Sum([self._number(form.constant), *terms])
+
+    def _number(self, value: Real) -> Any:
+        value = closed(value)
+        if self._count == 1 and not isinstance(value, fmpq):
+            value = rational_hull(value.at_sample() if isinstance(value, Parametric) else value)[0]
+        if isinstance(value, fmpq):
+            return z3.RealVal(str(value), self._context)
+        if not isinstance(value, Algebraic):
+            raise Undecided("under this discount, mixed equilibria need algebraic constants")
+        root, number = value.root, self._fresh()
+        polynomial: Any = 0
+        for coefficient in reversed(root.polynomial.coeffs()):
+            polynomial = polynomial * number + self._number(fmpq(coefficient))
+        lower, upper = self._number(root.lower), self._number(root.upper)
+        self._definitions += [polynomial == 0, lower <= number, number <= upper]
+        return number
+
+
+def _read(found: Any, unknown: Any) -> Real:
+    value = found.eval(unknown, model_completion=True)
+    if z3.is_rational_value(value):
+        return fmpq(value.as_string())
+    coefficients = [fmpq(coefficient.as_string()) for coefficient in value.poly()]
+    return real_roots(fmpq_poly(coefficients))[int(value.index()) - 1][0]
+
+
+def _choice(chances: Sequence[Real]) -> Choice:
+    mixture = tuple((action, chance) for action, chance in enumerate(chances) if chance > 0)
+    return mixture if len(mixture) > 1 else mixture[0][0]
+
+
+def _less(left: _Linear, right: _Linear, times: Real = ONE) -> _Linear:
+    spend(3 * len(right.shares), _TASK)
+    shares = dict(left.shares)
+    for key, share in right.shares.items():
+        shares[key] = shares.get(key, ZERO) - share * times
+    return _Linear(left.constant - right.constant * times, shares)
+
+
+def _at(form: _Linear, values: Mapping[tuple[int, int], Real]) -> Real:
+    terms = (share * values[key] for key, share in form.shares.items() if not is_zero(share))
+    return form.constant + total(terms)
+
+
+def _roots(
+    equations: list[_Linear], guess: Mapping[tuple[int, int], Real]
+) -> dict[tuple[int, int], Real]:
+    """Values that make the forms 0, by Gaussian elimination. A free unknown keeps its guess."""
+    pivots: dict[tuple[int, int], _Linear] = {}
+    for form in equations:
+        for key, pivot in pivots.items():
+            if not is_zero(share := form.shares.get(key, ZERO)):
+                form = _less(form, pivot, share / pivot.shares[key])
+        free = (key for key, share in form.shares.items() if key not in pivots and share != 0)
+        if (first := next(free, None)) is not None:
+            pivots[first] = form
+    values = dict(guess)
+    for key, pivot in reversed(pivots.items()):
+        values[key] = -_at(pivot, {**values, key: ZERO}) / pivot.shares[key]
+    return values

@@ -1,0 +1,65 @@
+"""Values that keep how their partial sums grow, for streams whose rewards recur for ever."""
+
+from collections.abc import Callable
+
+from flint import arb, fmpq, fmpq_poly
+
+from exactspe.errors import Undecided
+from exactspe.model.discount import Discount
+from exactspe.numbers.divergence import diverging
+from exactspe.numbers.real import ZERO, Real, is_zero, total
+from exactspe.numbers.sums import Atom
+from exactspe.solvers.evaluation.generating import generating_function
+from exactspe.solvers.evaluation.hyperbolic import partial_fractions
+from exactspe.solvers.evaluation.power_law import power_law_value
+from exactspe.solvers.evaluation.stream import Stream
+
+_Z = fmpq_poly([0, 1])
+
+
+def with_its_rate(stream: Stream, discount: Discount) -> Real:
+    """The value under a power law, or under a geometric discount whose delta is 1."""
+    if (law := discount.power_law) is not None:
+        return _by_linearity(stream, lambda top, bottom: power_law_value(top, bottom, *law))
+    (first,) = stream.first(1)
+    return first + discount.beta * (_by_linearity(stream, _undiscounted_sums) - first)
+
+
+def _by_linearity(stream: Stream, value: Callable[[fmpq_poly, fmpq_poly], Real]) -> Real:
+    """The stream's value, given that of a generating function with rational coefficients."""
+    numerator, denominator = generating_function(stream)
+    if not isinstance(denominator, fmpq_poly):
+        raise Undecided("the rewards last for ever, and their chances are not rational")
+    if isinstance(numerator, fmpq_poly):
+        return value(numerator, denominator)
+    terms = ((place, paid) for place, paid in enumerate(numerator.coeffs()) if not is_zero(paid))
+    return total(value(_Z**place, denominator) * paid for place, paid in terms)
+
+
+def _undiscounted_sums(numerator: fmpq_poly, denominator: fmpq_poly) -> Real:
+    """The sum of the first N rewards: the gain times N, a constant, and what goes round with N."""
+    common = numerator.gcd(denominator)
+    numerator, denominator = numerator // common, denominator // common
+    gain, constant = ZERO, (numerator // denominator)(1)
+    swings = []
+    for top, factor, count in partial_fractions(numerator, denominator):
+        if not factor(1):
+            gain = top[0]
+            continue
+        constant += top(1) / factor(1) ** count
+        if factor.denom() == 1 and (period := factor.numer().is_cyclotomic()):
+            swings += [_Swing(period, i).as_real() * paid for i, paid in enumerate(top.coeffs())]
+    return diverging({fmpq(0): gain}, constant + total(swings))
+
+
+class _Swing(Atom):
+    """The partial sums of z^place over a cyclotomic polynomial, less their mean.
+
+    They have no limit, so a difference of values has one only where these cancel.
+    """
+
+    def __init__(self, period: int, place: int) -> None:
+        super().__init__(("swing", period, place))
+
+    def enclose(self, bits: int) -> arb:
+        raise Undecided("the partial sums, or their difference, oscillate and have no limit")
