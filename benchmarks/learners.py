@@ -14,16 +14,16 @@ import click
 
 from exactspe.learners.settings import Settings
 from exactspe.learners.training import trainer_for
-from experiments.common import echo_table, world_of
+from experiments.common import echo_table, instance_of
 
 EPISODIC = ("bwdq", "bwdq-rev", "mc", "sopheu")
 
 
 def timed(case: str, settings: Settings) -> tuple[int, float]:
     """The steps of one run and its seconds, after a short one has loaded the loop."""
-    world = world_of(case)
+    instance = instance_of(case)
     for each in (replace(settings, episodes=1, attempts=1), settings):
-        trainer = trainer_for(world.model, world.discount, each)
+        trainer = trainer_for(instance.model, instance.discount, each)
         began = process_time()
         run = trainer.run(0, (), 1, lambda _: None)
     return run.steps, process_time() - began

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 import click
 
 from exactspe.checking import Options, check_file
-from exactspe.claims.case import Verdict
 from exactspe.search.workers import worker_count
+from exactspe.specs.case import Verdict
 
 BOUNDARY = "{states: 2, actions: 2, denominator: 4, max_reward: 9, shape: boundary_only}"
 PLAIN = "{states: 3, actions: 2, denominator: 4, max_reward: 9}"

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from exactspe.budget import DEFAULT_MAX_WORK, Progress, timed
-from exactspe.claims.case import Claim, Family, Verdict
+from exactspe.claims.instance import Instance
 from exactspe.claims.judging import judge, validate_case
 from exactspe.claims.notes import wording_notes
 from exactspe.claims.results import CaseResult, ClaimResult
-from exactspe.claims.world import World
 from exactspe.errors import InputError, located
 from exactspe.formats.case.reader import SUFFIX, read_case
 from exactspe.search.conjecture import Conjecture
 from exactspe.search.family import check_family
 from exactspe.search.verdict import SearchInterrupted, search
 from exactspe.solvers.engine import EngineName
+from exactspe.specs.case import Claim, Family, Verdict
 
 
 @dataclass(frozen=True)
@@ -55,43 +55,43 @@ def case_files(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def open_case(path: Path, engine: EngineName = "flint") -> World:
+def open_case(path: Path, engine: EngineName = "flint") -> Instance:
     """Read a case file and check its meaning, or raise `InputError`."""
     if path.is_dir():
         raise InputError(f"this folder holds no *{SUFFIX} file", file=str(path))
-    world = World(read_case(path), engine)
-    if (family := world.case.family) is not None:
-        with located(file=world.case.file, line=family.line):
+    instance = Instance(read_case(path), engine)
+    if (family := instance.case.family) is not None:
+        with located(file=instance.case.file, line=family.line):
             check_family(family)
-        for claim in world.case.claims:
-            _conjecture(claim, world, family, Options()).check_names()
-    validate_case(world)
-    return world
+        for claim in instance.case.claims:
+            _conjecture(claim, instance, family, Options()).check_names()
+    validate_case(instance)
+    return instance
 
 
-def check_claim(claim: Claim, world: World, options: Options) -> ClaimResult:
-    if world.case.family is None:
-        result = _judged_in_time(claim, world, options)
+def check_claim(claim: Claim, instance: Instance, options: Options) -> ClaimResult:
+    if instance.case.family is None:
+        result = _judged_in_time(claim, instance, options)
     else:
-        conjecture = _conjecture(claim, world, world.case.family, options)
+        conjecture = _conjecture(claim, instance, instance.case.family, options)
         workers = options.jobs, options.scheduler
         result = search(conjecture, *workers, options.progress, options.timeout)
-    return replace(result, notes=[*result.notes, *wording_notes(claim, world)])
+    return replace(result, notes=[*result.notes, *wording_notes(claim, instance)])
 
 
-def _judged_in_time(claim: Claim, world: World, options: Options) -> ClaimResult:
+def _judged_in_time(claim: Claim, instance: Instance, options: Options) -> ClaimResult:
     with timed(options.timeout) as clock:
-        result = judge(claim, world, options.max_work, options.progress)
+        result = judge(claim, instance, options.max_work, options.progress)
     if clock is not None and clock.stopped and result.verdict is Verdict.UNDECIDED:
         return replace(result, reason=str(clock.stopped))
     return result
 
 
-def _conjecture(claim: Claim, world: World, family: Family, options: Options) -> Conjecture:
+def _conjecture(claim: Claim, instance: Instance, family: Family, options: Options) -> Conjecture:
     seed = family.seed if options.seed is None else options.seed
     family = replace(family, tries=options.tries or family.tries, seed=seed)
-    case = replace(world.case, claims=(claim,))
-    return Conjecture(case, family, claim, world.engine, options.max_work)
+    case = replace(instance.case, claims=(claim,))
+    return Conjecture(case, family, claim, instance.engine, options.max_work)
 
 
 def check_file(
@@ -102,23 +102,23 @@ def check_file(
     `watch` is shown the results so far, before each claim is begun.
     """
     try:
-        world = open_case(path, options.engine)
+        instance = open_case(path, options.engine)
     except InputError as error:
         return CaseResult(str(path), None, errors=[error])
     results: list[ClaimResult] = []
     errors: list[InputError] = []
-    result = CaseResult(str(path), world.case, results, errors)
+    result = CaseResult(str(path), instance.case, results, errors)
     try:
-        for claim in world.case.claims:
+        for claim in instance.case.claims:
             watch(result)
             try:
-                results.append(check_claim(claim, world, options))
+                results.append(check_claim(claim, instance, options))
             except InputError as error:
                 errors.append(error)
     except KeyboardInterrupt as interrupt:
         if isinstance(interrupt, SearchInterrupted):
             results.append(interrupt.result)
-        for claim in world.case.claims[len(results) + len(errors) :]:
+        for claim in instance.case.claims[len(results) + len(errors) :]:
             results.append(ClaimResult(claim, Verdict.UNDECIDED, reason="interrupted"))
         raise Interrupted(result) from None
     return result

@@ -16,9 +16,9 @@ from exactspe.errors import InputError
 
 if TYPE_CHECKING:
     from exactspe.checking import Options
-    from exactspe.claims.case import Claim
+    from exactspe.claims.instance import Instance
     from exactspe.claims.results import CaseResult, ClaimResult
-    from exactspe.claims.world import World
+    from exactspe.specs.case import Claim
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -82,16 +82,18 @@ class CaseFile(pytest.File):
         from exactspe.checking import open_case
 
         try:
-            world = open_case(self.path, self.config.getoption("exactspe_engine"))
+            instance = open_case(self.path, self.config.getoption("exactspe_engine"))
         except InputError as error:
             # A failing test, since a collection error would stop the other files from running.
             yield BadFile.from_parent(self, name="bad input", error=error)
             return
-        for claim in world.case.claims:
+        for claim in instance.case.claims:
             name = f"line {claim.line}: {' '.join(claim.text.split())}"
             # Left to make the id itself, pytest would not know one with `[` again under `--lf`.
             nodeid = f"{self.nodeid}::{name}"
-            item = ClaimItem.from_parent(self, name=name, nodeid=nodeid, claim=claim, world=world)
+            item = ClaimItem.from_parent(
+                self, name=name, nodeid=nodeid, claim=claim, instance=instance
+            )
             item.extra_keyword_matches.update(filter(None, [claim.source, claim.expected.value]))
             yield item
 
@@ -119,10 +121,10 @@ class BadFile(_PlainItem):
 
 
 class ClaimItem(_PlainItem):
-    def __init__(self, *, claim: Claim, world: World, **node: Any) -> None:
+    def __init__(self, *, claim: Claim, instance: Instance, **node: Any) -> None:
         super().__init__(**node)
         self.claim = claim
-        self.world = world
+        self.instance = instance
         self.line = claim.line
         self.result: ClaimResult | None = None
 
@@ -130,7 +132,7 @@ class ClaimItem(_PlainItem):
         from exactspe.checking import check_claim
         from exactspe.search.counterexample import model_lines
 
-        result = self.result = check_claim(self.claim, self.world, _options(self.config))
+        result = self.result = check_claim(self.claim, self.instance, _options(self.config))
         if not result.is_expected:
             lines = [
                 f"{result.verdict}, but expected to be {self.claim.expected}",
@@ -139,8 +141,11 @@ class ClaimItem(_PlainItem):
                 *([f"  from:  {self.claim.source}"] if self.claim.source else []),
                 *([f"  why:   {result.explanation}"] if result.explanation else []),
             ]
-            if self.world.case.family is not None and result.world is not None:
-                lines += ["  model:", *(f"    {line}" for line in model_lines(result.world.model))]
+            if self.instance.case.family is not None and result.instance is not None:
+                lines += [
+                    "  model:",
+                    *(f"    {line}" for line in model_lines(result.instance.model)),
+                ]
             raise _Surprise("\n".join(lines))
 
 
@@ -169,7 +174,7 @@ class _Reporter:
         if call.when == "call" and isinstance(item, _PlainItem):
             sent: dict[str, Any] = {"file": str(item.path), "claim": None, "verdict": None}
             if isinstance(item, ClaimItem):
-                sent["claim"] = item.world.case.claims.index(item.claim)
+                sent["claim"] = item.instance.case.claims.index(item.claim)
                 if item.result is not None:
                     sent |= {"verdict": item.result.verdict.value, "reason": item.result.reason}
                     self._results[sent["file"], sent["claim"]] = item.result
@@ -204,18 +209,18 @@ class _Reporter:
 
     def _case_result(self, file: str) -> CaseResult:
         from exactspe.checking import check_claim, open_case
-        from exactspe.claims.case import Verdict
         from exactspe.claims.results import CaseResult, ClaimResult
+        from exactspe.specs.case import Verdict
 
         here, options = self._config.invocation_params.dir, _options(self._config)
         name = str(Path(file).relative_to(here)) if Path(file).is_relative_to(here) else file
         try:
-            world = open_case(Path(file), options.engine)
+            instance = open_case(Path(file), options.engine)
         except InputError as error:
             return CaseResult(name, None, errors=[error])
         ran = {sent["claim"]: sent for sent in self._sent if sent["file"] == file}
         results, errors = [], []
-        for index, claim in enumerate(world.case.claims):
+        for index, claim in enumerate(instance.case.claims):
             if (file, index) in self._results:
                 results.append(self._results[file, index])
             elif index in ran and ran[index]["verdict"] not in (None, Verdict.REFUTED):
@@ -224,7 +229,7 @@ class _Reporter:
             elif index in ran:
                 # A witness cannot be sent between processes, so it is found again.
                 try:
-                    results.append(check_claim(claim, world, options))
+                    results.append(check_claim(claim, instance, options))
                 except InputError as error:
                     errors.append(error)
-        return CaseResult(name, world.case, results, errors)
+        return CaseResult(name, instance.case, results, errors)

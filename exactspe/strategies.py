@@ -14,7 +14,6 @@ from typing import Any
 from hypothesis import strategies as st
 
 from exactspe.api.mdp import MDP
-from exactspe.claims.case import Family
 from exactspe.errors import InputError, did_you_mean
 from exactspe.formats.case.reader import SHAPES
 from exactspe.search import family as families
@@ -29,6 +28,7 @@ from exactspe.search.sketch import (
     with_cycle,
     with_moves,
 )
+from exactspe.specs.case import Family
 
 __all__ = ["discounts", "models", "policies"]
 

@@ -18,7 +18,7 @@ from exactspe.api.checks import NumberLike, PolicyLike, Under
 from exactspe.api.mdp import MDP
 from exactspe.budget import limited
 from exactspe.checkers.context import Context
-from exactspe.checkers.equilibrium import spe
+from exactspe.checkers.inconsistency.equilibrium import spe
 from exactspe.checkers.optimality import attains, best_from, optimal
 from exactspe.errors import ExactspeError, InputError, located
 from exactspe.formats.python.numbers import exact_binary
@@ -50,7 +50,11 @@ def assert_optimal(
     """At every state, the policy is worth the optimum, less at most `tolerance`. Ties pass."""
     bridge = _bridge_of(mdp, under)
     with limited(bridge.max_work):
-        context, own, allowed = bridge.world.context, bridge.policy(policy), _tolerance(tolerance)
+        context, own, allowed = (
+            bridge.instance.context,
+            bridge.policy(policy),
+            _tolerance(tolerance),
+        )
         if optimal(context, own):
             return
         losses = {
@@ -67,7 +71,7 @@ def assert_equilibrium(mdp: MDP, policy: PolicyLike, *, under: Under = None) -> 
     """At no state does one different action, and the policy after it, gain anything. Ties pass."""
     bridge = _bridge_of(mdp, under)
     with limited(bridge.max_work):
-        finding = spe(bridge.world.context, bridge.policy(policy))
+        finding = spe(bridge.instance.context, bridge.policy(policy))
         if not finding:
             witness = finding.explain()
             facts: Mapping[str, Any] = witness.facts
@@ -93,7 +97,7 @@ def assert_values(
     """
     bridge = _bridge_of(mdp, under)
     with limited(bridge.max_work):
-        context, allowed = bridge.world.context, _tolerance(tolerance)
+        context, allowed = bridge.instance.context, _tolerance(tolerance)
         own = None if policy is None else bridge.policy(policy)
         given, exact, errors = _by_state(context.model, values), {}, {}
         for state, value in given.items():
@@ -117,7 +121,7 @@ def assert_values(
 
 def _not_optimal(bridge: Bridge, own: Policy, losses: dict[int, Real]) -> Mismatch:
     """Blames a state where the choice itself is wrong, and not just one that leads there."""
-    context, model = bridge.world.context, bridge.world.model
+    context, model = bridge.instance.context, bridge.instance.model
     bests = {state: best_from(context, certainly(state)) for state in losses}
     differing = [s for s in losses if bests[s].policy.choices[s] != own.choices[s]]
     at_fault = [
@@ -191,7 +195,7 @@ def _bridge_of(mdp: MDP, under: Under) -> Bridge:
             f"a {type(mdp).__name__} is not an exactspe.MDP: import it first, with "
             "MDP.from_arrays, from_quantecon, from_gymnasium or from_networkx"
         )
-    return replace(mdp._bridge, world=mdp._bridge.world.under(discount_expression(under)))
+    return replace(mdp._bridge, instance=mdp._bridge.instance.under(discount_expression(under)))
 
 
 def _mismatch(bridge: Bridge, message: str, state: str, action: str | None, loss: Real) -> Mismatch:

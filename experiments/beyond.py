@@ -5,12 +5,12 @@ from dataclasses import replace
 import click
 import numpy as np
 
-from exactspe.checkers.equilibrium import equilibria
 from exactspe.checkers.findings import policy_text
-from exactspe.claims.world import World
+from exactspe.checkers.inconsistency.equilibrium import equilibria
+from exactspe.claims.instance import Instance
 from exactspe.learners.settings import Settings
 from exactspe.learners.training import train, trainer_for
-from experiments.common import echo_table, mean_and_spread, world_of
+from experiments.common import echo_table, instance_of, mean_and_spread
 
 EPISODES = 100_000
 MARKS = 1000
@@ -25,10 +25,10 @@ LEARNERS = {
 HEADER = ["Learner", "Last policies", "Equilibrium", "Share of b at s", "Changes at s"]
 
 
-def row(world: World, settings: Settings, seeds: int) -> list[str]:
+def row(instance: Instance, settings: Settings, seeds: int) -> list[str]:
     """The last two cells watch which estimate at the first state leads, in a run's second half."""
-    model, proved = world.model, equilibria(world.context)
-    trainer = trainer_for(model, world.discount, replace(settings, episodes=EPISODES))
+    model, proved = instance.model, equilibria(instance.context)
+    trainer = trainer_for(model, instance.discount, replace(settings, episodes=EPISODES))
     runs = list(train(trainer, range(seeds), [0, 1], points=MARKS))
     policies = [policy_text(model, run.policy) for run in runs]
     leads = [run.curve[MARKS // 2 :, 1] > run.curve[MARKS // 2 :, 0] for run in runs]
@@ -44,9 +44,9 @@ def row(world: World, settings: Settings, seeds: int) -> list[str]:
 @click.option("--seeds", type=click.IntRange(min=1), default=50, show_default=True)
 def main(seeds: int) -> None:
     for name in ("no-equilibrium", "cycling"):
-        world = world_of(name)
-        click.echo(f"{name}: {world.case.title}\n")
-        echo_table(HEADER, [[title, *row(world, one, seeds)] for title, one in LEARNERS.items()])
+        instance = instance_of(name)
+        click.echo(f"{name}: {instance.case.title}\n")
+        echo_table(HEADER, [[title, *row(instance, one, seeds)] for title, one in LEARNERS.items()])
 
 
 if __name__ == "__main__":

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from exactspe.checkers.gaps import action_gap, policy_gap
-from exactspe.checkers.threshold import blackwell_policy
-from exactspe.claims.case import Verdict
+from exactspe.checkers.long_run.gaps import action_gap, policy_gap
+from exactspe.checkers.long_run.threshold import blackwell_policy
 from exactspe.cli.shared import report_option
 from exactspe.learners.learning import Learning, learn
 from exactspe.learners.settings import Settings
@@ -14,7 +13,8 @@ from exactspe.learners.simulator import nearest_float
 from exactspe.reports.document import Block, Document, Section, Table
 from exactspe.reports.learning import curves_section
 from exactspe.reports.writing import write_document
-from experiments.common import echo_table, mean_and_spread, world_of
+from exactspe.specs.case import Verdict
+from experiments.common import echo_table, instance_of, mean_and_spread
 
 TOLERANCES = {"0.834724541": 0.05, "0.85": 0.1}
 """By gamma. The first is the printed 0.84724541 with its missing digit restored."""
@@ -27,7 +27,11 @@ PRINTED = {
 
 
 def figures(learning: Learning) -> dict[str, str]:
-    runs, context, samples = learning.runs, learning.world.context, learning.settings.samples or 1
+    runs, context, samples = (
+        learning.runs,
+        learning.instance.context,
+        learning.settings.samples or 1,
+    )
     best, start = blackwell_policy(context), context.model.state_number("sd")
 
     def proved(question: str) -> str:
@@ -54,8 +58,8 @@ def figures(learning: Learning) -> dict[str, str]:
 def main(seeds: int, report: Path | None) -> None:
     blocks: list[Block] = []
     for index, (gamma, tolerance) in enumerate(TOLERANCES.items()):
-        world = world_of("distracting-lottery", f"exponential({gamma})")
-        learning = learn(world, Settings("delayed-q", tolerance=tolerance), range(seeds))
+        instance = instance_of("distracting-lottery", f"exponential({gamma})")
+        learning = learn(instance, Settings("delayed-q", tolerance=tolerance), range(seeds))
         header = [f"γ = {gamma}, ε = {tolerance}", "Printed", "Here"]
         rows = [
             [name, PRINTED[name][index] if name in PRINTED else "", figure]

@@ -6,13 +6,13 @@ from statistics import fmean, stdev
 
 import click
 
-from exactspe.claims.world import World
+from exactspe.claims.instance import Instance
 from exactspe.cli.shared import open_model
 
 CASES = Path(__file__).parent.parent / "cases"
 
 
-def world_of(name: str, discount: str | None = None) -> World:
+def instance_of(name: str, discount: str | None = None) -> Instance:
     return open_model(CASES / f"{name}.case.yaml", "flint", discount)
 
 

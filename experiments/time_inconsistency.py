@@ -7,8 +7,8 @@ import click
 import numpy as np
 
 from exactspe.budget import DEFAULT_MAX_WORK, Progress
-from exactspe.checkers.equilibrium import equilibria
-from exactspe.claims.world import World
+from exactspe.checkers.inconsistency.equilibrium import equilibria
+from exactspe.claims.instance import Instance
 from exactspe.cli.shared import progress_bar, report_option
 from exactspe.learners.judgement import judge_policy
 from exactspe.learners.learning import Learning
@@ -19,7 +19,7 @@ from exactspe.learners.training import CURVE_POINTS, pairs_of, train, trainer_fo
 from exactspe.reports.document import Block, Document, Section, Table
 from exactspe.reports.learning import curves_section
 from exactspe.reports.writing import write_document
-from experiments.common import echo_table, mean_and_spread, world_of
+from experiments.common import echo_table, instance_of, mean_and_spread
 
 GRIDS = {"(D)": "gridworld", "(S)": "gridworld-noisy"}
 LEARNERS = {
@@ -57,7 +57,7 @@ POLICIES = [
 class Trial:
     """One learner on one grid. `leads[e][s]` is experiment e's mean lead at contest s, by mark."""
 
-    world: World
+    instance: Instance
     settings: Settings
     marks: Integers
     leads: list[list[Floats]]
@@ -73,16 +73,16 @@ def overtaking(marks: Integers, lead: Floats, *, lasting: bool = False) -> int |
 
 
 def run_trial(
-    world: World, settings: Settings, experiments: int, seeds: int, progress: Progress | None
+    instance: Instance, settings: Settings, experiments: int, seeds: int, progress: Progress | None
 ) -> Trial:
-    model = world.model
+    model = instance.model
     states = [model.state_number(name) for name in CONTESTS]
     columns = [pair for state in states for pair in pairs_of(model, state)]
     contests = [
         [columns.index(pairs_of(model, state)[model.action_number(state, a)]) for a in actions]
         for state, actions in zip(states, CONTESTS.values(), strict=True)
     ]
-    trainer = trainer_for(model, world.discount, settings)
+    trainer = trainer_for(model, instance.discount, settings)
     points = max(1, settings.episodes // EPISODES_BETWEEN_MARKS)
     leads, kept = [], []
     for first in range(0, experiments * seeds, seeds):
@@ -94,7 +94,7 @@ def run_trial(
         kept.append(
             [replace(r, marks=r.marks[few].copy(), curve=r.curve[few].copy()) for r in runs]
         )
-    return Trial(world, trainer.settings, runs[0].marks, leads, kept)
+    return Trial(instance, trainer.settings, runs[0].marks, leads, kept)
 
 
 def period_cells(trial: Trial) -> list[str]:
@@ -119,7 +119,7 @@ def period_cells(trial: Trial) -> list[str]:
 
 
 def policy_cells(trial: Trial) -> list[str]:
-    model, proved = trial.world.model, equilibria(trial.world.context)
+    model, proved = trial.instance.model, equilibria(trial.instance.context)
     runs = [run for experiment in trial.experiments for run in experiment]
     states = [model.state_number(name) for name in CONTESTS]
     choices = {tuple(policy.choices[state] for state in states) for policy in proved}
@@ -136,11 +136,11 @@ def policy_cells(trial: Trial) -> list[str]:
 
 def curves(title: str, trial: Trial) -> Section:
     """The first experiment's curves. They need the judgement of its commonest policy alone."""
-    world = trial.world
-    watched = [world.model.state_number(name) for name in CONTESTS]
-    learning = Learning(world, trial.settings, [], watched, trial.experiments[0], {})
+    instance = trial.instance
+    watched = [instance.model.state_number(name) for name in CONTESTS]
+    learning = Learning(instance, trial.settings, [], watched, trial.experiments[0], {})
     policy = learning.by_policy()[0][0].policy
-    learning.judgements[policy] = judge_policy(world.context, policy, DEFAULT_MAX_WORK)
+    learning.judgements[policy] = judge_policy(instance.context, policy, DEFAULT_MAX_WORK)
     return Section(title, [curves_section(learning, state) for state in watched])
 
 
@@ -151,10 +151,10 @@ def curves(title: str, trial: Trial) -> Section:
 def main(experiments: int, seeds: int, report: Path | None) -> None:
     trials = {}
     for grid, name in GRIDS.items():
-        world = world_of(name)
+        instance = instance_of(name)
         for learner, settings in LEARNERS.items():
             with progress_bar() as progress:
-                trials[grid, learner] = run_trial(world, settings, experiments, seeds, progress)
+                trials[grid, learner] = run_trial(instance, settings, experiments, seeds, progress)
     periods = [[*key, PRINTED.get(key, ""), *period_cells(one)] for key, one in trials.items()]
     policies = [[*key, *policy_cells(one)] for key, one in trials.items()]
     echo_table(PERIODS, periods)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from exactspe.claims.case import Case
-from exactspe.claims.evaluator import Evaluator
-from exactspe.claims.world import World
+from exactspe.claims.evaluation.evaluator import Evaluator
+from exactspe.claims.instance import Instance
 from exactspe.cli import main
 from exactspe.language.resolution import term_of
 from exactspe.language.syntax import parse
+from exactspe.specs.case import Case
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "cases"
@@ -29,8 +29,8 @@ def run_json(*arguments):
 
 
 def number_of(text):
-    world = World(Case())
-    return Evaluator(world).number(term_of(parse(text), world.strict_names))
+    instance = Instance(Case())
+    return Evaluator(instance).number(term_of(parse(text), instance.strict_names))
 
 
 def write_case(folder, text, name="example.case.yaml"):

@@ -6,10 +6,10 @@ from functools import cmp_to_key
 
 from exactspe.budget import spend
 from exactspe.checkers.context import Context
-from exactspe.checkers.equilibrium import equilibria
 from exactspe.checkers.evaluation import certain_path
+from exactspe.checkers.inconsistency.equilibrium import equilibria
+from exactspe.checkers.inconsistency.plans import naive_policies
 from exactspe.checkers.optimality import best_from
-from exactspe.checkers.plans import naive_policies
 from exactspe.model.discount import Geometric
 from exactspe.model.graphs import distances
 from exactspe.model.mdp import Allowed, Model, support

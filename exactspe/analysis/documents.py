@@ -10,8 +10,8 @@ from exactspe.analysis.patience import Accuracy, Patience
 from exactspe.analysis.solution import NoEquilibrium, Solution
 from exactspe.analysis.sweeping import Sweep
 from exactspe.checkers.findings import Witness
+from exactspe.claims.instance import Instance
 from exactspe.claims.results import JSON_FORMAT, fact_to_json
-from exactspe.claims.world import World
 from exactspe.errors import Undecided
 from exactspe.model.mdp import Allowed, Model
 from exactspe.model.policy_set import PolicySet
@@ -22,9 +22,9 @@ T = TypeVar("T")
 
 
 def solution_to_json(solution: Solution) -> dict[str, Any]:
-    model = solution.world.model
+    model = solution.instance.model
     return {
-        **_heading(solution.world, solution.discount_text),
+        **_heading(solution.instance, solution.discount_text),
         "agents": {
             name: _part(agent, lambda one: _agent(solution, one))
             for name, agent in solution.agents.items()
@@ -38,9 +38,9 @@ def solution_to_json(solution: Solution) -> dict[str, Any]:
 
 
 def sweep_to_json(sweep: Sweep) -> dict[str, Any]:
-    model = sweep.world.model
+    model = sweep.instance.model
     return {
-        **_heading(sweep.world, sweep.range.discount.text),
+        **_heading(sweep.instance, sweep.range.discount.text),
         "parameter": sweep.range.parameter,
         "breakpoints": [
             {
@@ -62,8 +62,8 @@ def sweep_to_json(sweep: Sweep) -> dict[str, Any]:
     }
 
 
-def _heading(world: World, discount: str) -> dict[str, Any]:
-    case = world.case
+def _heading(instance: Instance, discount: str) -> dict[str, Any]:
+    case = instance.case
     return {
         "format": JSON_FORMAT,
         "file": case.file,
@@ -103,7 +103,7 @@ def _policies(model: Model, policies: PolicySet) -> dict[str, Any]:
 
 
 def _agent(solution: Solution, agent: Agent) -> dict[str, Any]:
-    model = solution.world.model
+    model = solution.instance.model
     costs = solution.costs(agent) or []
     return {
         "choices": _choices(model, agent.choices),

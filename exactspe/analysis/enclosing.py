@@ -8,10 +8,10 @@ from flint import fmpq
 
 from exactspe.budget import at_most, spend
 from exactspe.errors import LimitReached, Undecided
-from exactspe.numbers.cells import Cell, Interval
 from exactspe.numbers.rationals import rational_between, rational_hull
 from exactspe.numbers.real import ONE, Infinity, Real
-from exactspe.numbers.sums import anywhere
+from exactspe.regions.boxes import Box
+from exactspe.regions.line.cells import Cell, Interval
 
 T = TypeVar("T")
 _NEAREST, _FARTHEST = fmpq(1, 100), fmpq(100)
@@ -77,8 +77,7 @@ class _Halving(Generic[T]):
             result = self._attempt(middle)
             is_final = isinstance(result, Undecided)
         else:
-            with anywhere(low, high) as value:
-                result = self._attempt(value)
+            result = self._attempt(Box(low, high).unknown())
             is_final = not isinstance(result, Undecided)
             if not is_final and high - low <= self._width * abs(high):
                 result, is_final = TooNarrow(), True

@@ -12,14 +12,14 @@ from itertools import chain, combinations, pairwise
 from flint import fmpq
 
 from exactspe.checkers.context import Context
-from exactspe.checkers.equilibrium import keeps_to, spe
-from exactspe.checkers.iteration import iterates, pi_step
+from exactspe.checkers.inconsistency.equilibrium import keeps_to, spe
+from exactspe.checkers.inconsistency.iteration import iterates, pi_step
 from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers.cells import Interval, cover
 from exactspe.numbers.real import ONE, ZERO, Real, order
-from exactspe.numbers.sums import anywhere
+from exactspe.regions.boxes import Box
+from exactspe.regions.line.cells import Interval, cover
 from exactspe.solvers.evaluation.chain import chain_of
 
 _WIDTH = fmpq(1, 2**40)
@@ -97,8 +97,8 @@ class _Mixing:
         for end in (lower, upper):
             if self._preference(end) == 0:
                 return self._between(end, end) if spe(self.context, self._at(end)) else None
-        with anywhere(lower, upper) as chance:
-            return self._between(lower, upper) if self._nothing_else_beats(chance) else None
+        chance = Box(lower, upper).unknown()
+        return self._between(lower, upper) if self._nothing_else_beats(chance) else None
 
     def _nothing_else_beats(self, chance: Real) -> bool:
         """Every condition of equilibrium, but the tie between the two actions."""

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from exactspe.checkers.context import Context
-from exactspe.checkers.hierarchy import gain
-from exactspe.checkers.optimality import optimum
-from exactspe.checkers.threshold import (
+from exactspe.checkers.long_run.hierarchy import gain
+from exactspe.checkers.long_run.threshold import (
     blackwell_policies,
     blackwell_policy,
     gamma_star,
     gamma_strict,
     pivots,
 )
+from exactspe.checkers.optimality import optimum
 from exactspe.model.discount import exponential
 from exactspe.model.mdp import Allowed, certainly
 from exactspe.model.policy import Policy

@@ -14,11 +14,11 @@ from exactspe.analysis.mixing import MixedEquilibrium, mixed_equilibrium
 from exactspe.analysis.patience import Accuracy, Patience, accuracy, patience
 from exactspe.budget import Progress, within_limit
 from exactspe.checkers.context import Context
-from exactspe.checkers.equilibrium import spe
 from exactspe.checkers.findings import Finding, Witness
-from exactspe.checkers.plans import time_consistent
-from exactspe.checkers.precommitment import bpo
-from exactspe.claims.world import World
+from exactspe.checkers.inconsistency.equilibrium import spe
+from exactspe.checkers.inconsistency.plans import time_consistent
+from exactspe.checkers.inconsistency.precommitment import bpo
+from exactspe.claims.instance import Instance
 from exactspe.errors import InputError, Undecided, located
 from exactspe.language.terms import EveryPhi
 from exactspe.model.policy import Policy
@@ -45,7 +45,7 @@ class Solution:
     `patience` and `accuracy` are given under an exponential discount only.
     """
 
-    world: World
+    instance: Instance
     committed: Agent | Undecided
     stationary: Agent | Undecided
     naive: Agent | Undecided
@@ -58,8 +58,8 @@ class Solution:
 
     @property
     def discount_text(self) -> str:
-        assert self.world.discount_source is not None
-        return self.world.discount_source.text
+        assert self.instance.discount_source is not None
+        return self.instance.discount_source.text
 
     @property
     def agents(self) -> dict[str, Agent | Undecided]:
@@ -88,15 +88,15 @@ class Solution:
         return [closed_form(best - outcome.value) for outcome in agent.outcomes]
 
 
-def solve(world: World, max_work: float, progress: Progress | None = None) -> Solution:
+def solve(instance: Instance, max_work: float, progress: Progress | None = None) -> Solution:
     def attempt(compute: Callable[[], T]) -> T | Undecided:
         return within_limit(compute, max_work, progress)
 
-    source = world.discount_source
-    with located(file=world.case.file, line=source.line if source else None):
-        if (written := world.written_discount) is None or isinstance(written.term, EveryPhi):
+    source = instance.discount_source
+    with located(file=instance.case.file, line=source.line if source else None):
+        if (written := instance.written_discount) is None or isinstance(written.term, EveryPhi):
             raise InputError("solve needs one discount: give it as `discount:` or with --discount")
-        context, discount = world.context, world.discount
+        context, discount = instance.context, instance.discount
     start = context.model.start
     sophisticated = attempt(lambda: agents.sophisticated(context))
     no_equilibrium = None
@@ -106,7 +106,7 @@ def solve(world: World, max_work: float, progress: Progress | None = None) -> So
         )
     gamma = discount.gamma
     return Solution(
-        world,
+        instance,
         committed=attempt(lambda: agents.committed(context)),
         stationary=attempt(lambda: agents.committed_stationary(context)),
         naive=attempt(lambda: agents.naive(context)),

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from exactspe.claims.evaluator import Evaluator
-from exactspe.claims.world import World
+from exactspe.claims.evaluation.evaluator import Evaluator
+from exactspe.claims.instance import Instance
 from exactspe.errors import InputError
 from exactspe.language import terms
 from exactspe.language.discounts import DISCOUNTS
@@ -11,8 +11,8 @@ from exactspe.language.kinds import NUMBER
 from exactspe.language.resolution import term_of
 from exactspe.language.syntax import Expression, parse
 from exactspe.language.writing import text_of
-from exactspe.numbers.cells import Interval
 from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real
+from exactspe.regions.line.cells import Interval
 
 _ALIASES = {"γ": "gamma", "g": "gamma", "β": "beta", "δ": "delta"}
 _POSITIVE = Interval(ZERO, INF)
@@ -38,14 +38,16 @@ class SweepRange:
         return self.discount.text.startswith("exponential")
 
 
-def sweep_range(world: World, over: str | None, lower: str | None, upper: str | None) -> SweepRange:
+def sweep_range(
+    instance: Instance, over: str | None, lower: str | None, upper: str | None
+) -> SweepRange:
     """By default, the discount's one named parameter, or else its first, or else gamma."""
-    chosen = _parameter(world, over)
+    chosen = _parameter(instance, over)
     interval = chosen.interval
     if lower is not None:
-        interval = replace(interval, lower=_end(world, lower), lower_closed=True)
+        interval = replace(interval, lower=_end(instance, lower), lower_closed=True)
     if upper is not None:
-        end = _end(world, upper)
+        end = _end(instance, upper)
         is_outside = isinstance(end, Infinity) or (chosen.is_exponential and end == 1)
         interval = replace(interval, upper=end, upper_closed=not is_outside)
     if interval.is_empty() or isinstance(interval.lower, Infinity):
@@ -53,12 +55,12 @@ def sweep_range(world: World, over: str | None, lower: str | None, upper: str | 
     return replace(chosen, interval=interval)
 
 
-def _end(world: World, text: str) -> Real:
-    return Evaluator(world).number(term_of(parse(text), world.strict_names, NUMBER))
+def _end(instance: Instance, text: str) -> Real:
+    return Evaluator(instance).number(term_of(parse(text), instance.strict_names, NUMBER))
 
 
-def _parameter(world: World, over: str | None) -> SweepRange:
-    source, written = world.discount_source, world.written_discount
+def _parameter(instance: Instance, over: str | None) -> SweepRange:
+    source, written = instance.discount_source, instance.written_discount
     term = written and written.term
     slots: dict[str, str] = {}
     if isinstance(term, terms.NamedDiscount) and (kind := term.name) in DISCOUNTS:
@@ -66,7 +68,7 @@ def _parameter(world: World, over: str | None) -> SweepRange:
         slots = {place.name: text_of(argument) for place, argument in pairs}
     if source is not None and term is not None:
         used = terms.parameters_in(term)
-        named = [name for name in used if not world.has_parameter(name)] or used
+        named = [name for name in used if not instance.has_parameter(name)] or used
         if over is None and len(named) == 1:
             over = named[0]
         if over in used:
@@ -79,7 +81,7 @@ def _parameter(world: World, over: str | None) -> SweepRange:
             raise InputError(f"say which parameter of {source.text} to vary, with --over")
     slot = next(iter(slots), "gamma") if over is None else _ALIASES.get(over, over)
     name = slot
-    while name in world.case.parameters or (name in slots.values() and slots.get(slot) != name):
+    while name in instance.case.parameters or (name in slots.values() and slots.get(slot) != name):
         name += "_"
     if slot in slots:
         arguments = ", ".join(name if key == slot else text for key, text in slots.items())

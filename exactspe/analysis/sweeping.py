@@ -16,15 +16,15 @@ from exactspe.analysis.enclosing import TooNarrow, by_enclosures
 from exactspe.analysis.rescaling import rescaled
 from exactspe.analysis.sweep_range import SweepRange
 from exactspe.budget import STEPS_PER_UNIT, Progress, limited
-from exactspe.checkers.equilibrium import equilibria
-from exactspe.checkers.partition import Piece, joined
-from exactspe.claims.world import World
+from exactspe.checkers.inconsistency.equilibrium import equilibria
+from exactspe.checkers.long_run.partition import Piece, joined
+from exactspe.claims.instance import Instance
 from exactspe.errors import LimitReached, Undecided, located
 from exactspe.model.graphs import states_on_cycles
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers.cells import Cell, Interval, cover
 from exactspe.numbers.rationals import rational_between
 from exactspe.numbers.real import Real, order
+from exactspe.regions.line.cells import Cell, Interval, cover
 
 DEFAULT_WIDTH = fmpq(1, 1000)
 
@@ -44,12 +44,12 @@ class Breakpoint:
 class Sweep:
     """`pieces` partition the range, in order. Neighbours have different policies."""
 
-    world: World
+    instance: Instance
     range: SweepRange
     pieces: Sequence[Piece[PolicySet]]
 
-    def world_at(self, value: Real) -> World:
-        return self.world.under(self.range.discount).bind(self.range.parameter, value)
+    def instance_at(self, value: Real) -> Instance:
+        return self.instance.under(self.range.discount).bind(self.range.parameter, value)
 
     @property
     def breakpoints(self) -> list[Breakpoint]:
@@ -87,7 +87,7 @@ class Sweep:
 
 
 def sweep(
-    world: World,
+    instance: Instance,
     over: SweepRange,
     max_work: float,
     progress: Progress | None = None,
@@ -95,32 +95,32 @@ def sweep(
 ) -> Sweep:
     """`width` is the size, relative to its place, at which an undecided stretch is left."""
 
-    def world_at(value: Real) -> World:
-        return world.under(over.discount).bind(over.parameter, value)
+    def instance_at(value: Real) -> Instance:
+        return instance.under(over.discount).bind(over.parameter, value)
 
     def compute(value: Real) -> PolicySet:
-        context = world_at(value).context
+        context = instance_at(value).context
         return equilibria(context.under(rescaled(context.discount, context.model)))
 
-    interval, model = over.interval, world.model
+    interval, model = over.interval, instance.model
     is_wide = interval.lower < interval.upper
     inside = rational_between(interval.lower, interval.upper) if is_wide else interval.lower
     cells: list[Cell[PolicySet]] = []
-    with located(file=world.case.file, line=over.discount.line):
-        is_geometric = world_at(inside).discount.delta is not None
+    with located(file=instance.case.file, line=over.discount.line):
+        is_geometric = instance_at(inside).discount.delta is not None
         should_be_exact = is_geometric or model.is_deterministic or not states_on_cycles(model)
         try:
             with limited(max_work if should_be_exact else max_work / 100, progress):
                 cells.extend(cover(interval, compute))
         except LimitReached as limit:
             if should_be_exact:
-                return Sweep(world, over, _pieces([*cells, *_gaps(cells, interval, limit)]))
+                return Sweep(instance, over, _pieces([*cells, *_gaps(cells, interval, limit)]))
             cells = []
         is_rational = cells and all(isinstance(c.result, PolicySet) or c.is_point for c in cells)
         if not (is_geometric or is_rational):
             with limited(max_work, progress):
                 cells = by_enclosures(interval, compute, width, max_work * STEPS_PER_UNIT / 30)
-    return Sweep(world, over, _pieces(cells))
+    return Sweep(instance, over, _pieces(cells))
 
 
 def _pieces(cells: list[Cell[PolicySet]]) -> list[Piece[PolicySet]]:

@@ -8,9 +8,9 @@ from exactspe.analysis.agents import Agent, Move, Route
 from exactspe.analysis.mixing import MixedEquilibrium
 from exactspe.analysis.patience import Accuracy, Patience
 from exactspe.model.mdp import Allowed, Model, listed
-from exactspe.numbers.cells import Interval
 from exactspe.numbers.printing import approximately, decimal_bounds, describe, exact_text
 from exactspe.numbers.real import Infinity, Real
+from exactspe.regions.line.cells import Interval
 
 AGENT_TITLES = {
     "committed": "committed",

@@ -7,12 +7,12 @@ from typing import Any, Literal
 from flint import fmpq
 
 from exactspe.checkers.findings import Fact, Witness
-from exactspe.claims.case import Verdict
 from exactspe.errors import InputError, Undecided
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import Number
 from exactspe.numbers.symbolic import to_sympy
+from exactspe.specs.case import Verdict
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,9 @@ from exactspe.api.answers import Policies, result_of
 from exactspe.budget import limited
 from exactspe.checkers.findings import Finding
 from exactspe.checkers.registry import ClaimFunction
-from exactspe.claims import calls
-from exactspe.claims.case import Verdict
-from exactspe.claims.kinds import Mixture, Value, ValueSet
-from exactspe.claims.world import World
+from exactspe.claims.evaluation import calls
+from exactspe.claims.evaluation.values import Mixture, Value, ValueSet
+from exactspe.claims.instance import Instance
 from exactspe.errors import InputError, Undecided
 from exactspe.formats.python.formulas import formula_text
 from exactspe.formats.python.numbers import PythonNumbers
@@ -25,13 +24,14 @@ from exactspe.model.policy import Plan, Policy, policy_by_name
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import INF, Number, Real
 from exactspe.numbers.symbolic import from_sympy, to_sympy
+from exactspe.specs.case import Verdict
 
 
 @dataclass(frozen=True)
 class Bridge:
     """`states` and `actions` give the objects that labels came from, where they were not text."""
 
-    world: World
+    instance: Instance
     max_work: float
     states: Mapping[str, Hashable]
     actions: Mapping[str, Hashable]
@@ -46,7 +46,7 @@ class Bridge:
                         values[place.name] = self._argument(place.takes, argument)
                     elif not place.is_optional:
                         raise InputError(f"{function.signature} was given None")
-                context = self.world.under(discount_expression(given.get("under"))).context
+                context = self.instance.under(discount_expression(given.get("under"))).context
                 value = calls.apply(function, context, values)
                 return self.python(
                     value, of_actions=function.gives_actions, claim=function.signature
@@ -58,9 +58,9 @@ class Bridge:
 
     def policy(self, given: object) -> Policy:
         """From a mapping, a sequence with one entry for each state, or a name in the file."""
-        model = self.world.model
+        model = self.instance.model
         if isinstance(given, str):
-            named = self.world.defined(given)
+            named = self.instance.defined(given)
             if not isinstance(named, Policy):
                 raise InputError(f"there is no policy named {given}")
             return named
@@ -93,14 +93,14 @@ class Bridge:
     def table(self, policy: Policy) -> dict[Hashable, Any]:
         return {
             self.state_object(state): self._choice(choice)
-            for state, choice in policy.table(self.world.model).items()
+            for state, choice in policy.table(self.instance.model).items()
         }
 
     def python(self, value: Value, *, of_actions: bool = False, claim: str = "") -> Any:
         if isinstance(value, (fmpq, Number)):
             return to_sympy(value)
         if isinstance(value, str):
-            is_action = of_actions or value not in self.world.model.index
+            is_action = of_actions or value not in self.instance.model.index
             return self.action_object(value) if is_action else self.state_object(value)
         if isinstance(value, Finding):
             witness = value.explain()
@@ -126,7 +126,7 @@ class Bridge:
 
     def _argument(self, takes: Takes, value: object) -> Value | Discount:
         if takes is Takes.DISCOUNT:
-            return self.world.under(discount_expression(value)).discount
+            return self.instance.under(discount_expression(value)).discount
         if takes is Takes.STATES and isinstance(value, (Set, list)):
             return [str(state) for state in value]
         if takes.is_label or takes in (Takes.STATES, Takes.WORD):

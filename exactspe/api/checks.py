@@ -33,6 +33,7 @@ _RESULTS = {
     kinds.NUMBER: "Expr",
     kinds.TRUTH: "Result",
     kinds.LABEL: "Any",
+    kinds.ANY: "Any",
     kinds.POLICY: "dict[Any, Any]",
     kinds.PLAN: "Plan",
     kinds.list_of(kinds.NUMBER): "list[Expr]",

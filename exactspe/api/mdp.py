@@ -16,13 +16,12 @@ from exactspe.api.answers import Result, plain, result_of
 from exactspe.api.bridge import Bridge, discount_expression, number
 from exactspe.api.checks import Checks, NumberLike, PolicyLike, Under
 from exactspe.budget import DEFAULT_MAX_WORK, limited
-from exactspe.claims.case import Case, Claim, ModelSource, PolicySource
-from exactspe.claims.evaluator import Evaluator
+from exactspe.claims.evaluation.evaluator import Evaluator
+from exactspe.claims.evaluation.limits import NoLimit
+from exactspe.claims.instance import Instance
 from exactspe.claims.judging import validate_case
-from exactspe.claims.limits import NoLimit
 from exactspe.claims.results import ClaimResult
 from exactspe.claims.statement import validate
-from exactspe.claims.world import World
 from exactspe.errors import InputError
 from exactspe.formats.case.reader import read_case
 from exactspe.formats.outcomes import Imported, ImportOptions
@@ -32,6 +31,8 @@ from exactspe.formats.python.numbers import PythonNumbers
 from exactspe.language.kinds import ANY
 from exactspe.language.syntax import Expression, parse
 from exactspe.numbers.printing import exact_text
+from exactspe.specs.case import Case, Claim, PolicySource
+from exactspe.specs.models import ModelSpec
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -146,16 +147,16 @@ class MDP(Checks):
         if case.model is None:
             raise InputError("this file has a family, and no one model", file=str(path))
         expression = _discount(discount, factor := PythonNumbers())
-        world = World(replace(case, notes=(*case.notes, *factor.notes)))
-        validate_case(world)
+        instance = Instance(replace(case, notes=(*case.notes, *factor.notes)))
+        validate_case(instance)
         mdp = cls.__new__(cls)
-        mdp._bridge = Bridge(world.under(expression), DEFAULT_MAX_WORK, {}, {})
+        mdp._bridge = Bridge(instance.under(expression), DEFAULT_MAX_WORK, {}, {})
         return mdp
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Every change made on the way in, such as a float that became a fraction."""
-        return self._bridge.world.case.notes
+        return self._bridge.instance.case.notes
 
     def using(
         self,
@@ -167,17 +168,19 @@ class MDP(Checks):
         """The same model with another discount, engine, or limit on work in millions of steps."""
         if engine not in (None, "flint", "sympy"):
             raise InputError(f"the engine is flint or sympy, not {engine}")
-        world = self._bridge.world.under(discount_expression(discount))
-        world.engine = engine or world.engine
+        instance = self._bridge.instance.under(discount_expression(discount))
+        instance.engine = engine or instance.engine
         mdp = self.__class__.__new__(self.__class__)
-        mdp._bridge = replace(self._bridge, world=world, max_work=max_work or self._bridge.max_work)
+        mdp._bridge = replace(
+            self._bridge, instance=instance, max_work=max_work or self._bridge.max_work
+        )
         return mdp
 
     def to_networkx(self) -> nx.MultiDiGraph[Any]:
         """A graph keyed by action, whose edges have a `probability` and a `reward`."""
         import networkx as nx
 
-        bridge, source = self._bridge, self._bridge.world.model.graph
+        bridge, source = self._bridge, self._bridge.instance.model.graph
         state, action = bridge.state_object, bridge.action_object
         start = {state(name): plain(chance) for name, chance in source.graph["start"].items()}
         graph: nx.MultiDiGraph[Any] = nx.MultiDiGraph(start=start)
@@ -199,10 +202,10 @@ class MDP(Checks):
         """The verdict on a claim of the claim language. `for_all` is a case file's `for`."""
         ranges = [for_all] if isinstance(for_all, str) else for_all or ()
         stated = Claim(parse(claim), ranges=tuple(map(parse, ranges)))
-        world = self._world_with(policies, under)
-        validate(stated, world)
-        options = checking.Options(world.engine, self._bridge.max_work)
-        return _result(checking.check_claim(stated, world, options))
+        instance = self._instance_with(policies, under)
+        validate(stated, instance)
+        options = checking.Options(instance.engine, self._bridge.max_work)
+        return _result(checking.check_claim(stated, instance, options))
 
     def evaluate(
         self,
@@ -212,11 +215,11 @@ class MDP(Checks):
         under: Under = None,
     ) -> Any:
         """The value of any expression of the claim language."""
-        stated, world = Claim(parse(expression)), self._world_with(policies, under)
-        term = validate(stated, world, ANY).body
+        stated, instance = Claim(parse(expression)), self._instance_with(policies, under)
+        term = validate(stated, instance, ANY).body
         with limited(self._bridge.max_work):
             try:
-                value = Evaluator(world).value(term)
+                value = Evaluator(instance).value(term)
             except NoLimit as missing:
                 raise InputError(missing.explain().note) from None
             return self._bridge.python(value, claim=expression)
@@ -244,18 +247,18 @@ class MDP(Checks):
         imported, factor = read(PythonNumbers(tolerance, normalize=normalize)), PythonNumbers()
         expression = _discount(discount, factor)
         notes = tuple(dict.fromkeys((*imported.notes, *factor.notes)))
-        case = Case(ModelSource.fixed(imported.model), discount=expression, notes=notes)
-        self._bridge = Bridge(World(case), DEFAULT_MAX_WORK, imported.states, imported.actions)
+        case = Case(ModelSpec.fixed(imported.model), discount=expression, notes=notes)
+        self._bridge = Bridge(Instance(case), DEFAULT_MAX_WORK, imported.states, imported.actions)
         return self
 
-    def _world_with(self, policies: Mapping[str, PolicyLike] | None, under: Under) -> World:
-        world = self._bridge.world.under(discount_expression(under))
+    def _instance_with(self, policies: Mapping[str, PolicyLike] | None, under: Under) -> Instance:
+        instance = self._bridge.instance.under(discount_expression(under))
         given = {name: PolicySource(self._bridge.policy(p)) for name, p in (policies or {}).items()}
-        world.case = replace(world.case, policies={**world.case.policies, **given})
-        return world
+        instance.case = replace(instance.case, policies={**instance.case.policies, **given})
+        return instance
 
     def __repr__(self) -> str:
-        return f"<MDP with {len(self._bridge.world.model.states)} states>"
+        return f"<MDP with {len(self._bridge.instance.model.states)} states>"
 
 
 def check_file(path: str | PathLike[str]) -> list[Result]:

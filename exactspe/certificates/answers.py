@@ -18,9 +18,9 @@ from exactspe.certificates.conversions import (
     vector_json,
 )
 from exactspe.checkers.context import Context
+from exactspe.checkers.inconsistency.precommitment import bpo
+from exactspe.checkers.long_run.threshold import blackwell_policy, gamma_star
 from exactspe.checkers.optimality import best_from
-from exactspe.checkers.precommitment import bpo
-from exactspe.checkers.threshold import blackwell_policy, gamma_star
 from exactspe.errors import Undecided
 from exactspe.model.mdp import Model
 from exactspe.recheck.model import Evidence

@@ -6,36 +6,38 @@ from typing import Any
 from flint import fmpq
 
 from exactspe.certificates.conversions import rational_text
-from exactspe.claims.case import Case, PolicySource
+from exactspe.claims.instance import Instance
 from exactspe.claims.results import ClaimResult
-from exactspe.claims.world import World
 from exactspe.errors import InputError
 from exactspe.language.syntax import Expression
 from exactspe.model.mdp import Action, Distribution, Model
 from exactspe.model.policy import Policy
 from exactspe.numbers.real import Real
+from exactspe.specs.case import Case, PolicySource
 
 
-def case_json(file: str, case: Case, world: World | None) -> dict[str, Any]:
+def case_json(file: str, case: Case, instance: Instance | None) -> dict[str, Any]:
     written: dict[str, Any] = {"file": file, "title": case.title}
     if (family := case.family) is not None:
         bounds = ("states", "actions", "denominator", "max_reward")
         written["family"] = {name: getattr(family, name) for name in bounds}
         written["family"]["shape"] = sorted(family.shape)
-    written["parameters"] = {name: _number(x, World(case)) for name, x in case.parameters.items()}
-    written["models"] = [] if world is None else [model_json(world)]
+    written["parameters"] = {
+        name: _number(x, Instance(case)) for name, x in case.parameters.items()
+    }
+    written["models"] = [] if instance is None else [model_json(instance)]
     if case.discount is not None:
         written["discount"] = case.discount.text
-    if world is not None:
+    if instance is not None:
         # A family's policies need not all fit each of its counterexamples.
-        names = [name for name in case.policies if family is None or _fits(name, world)]
-        written["policies"] = {name: _policy(case.policies[name], world) for name in names}
+        names = [name for name in case.policies if family is None or _fits(name, instance)]
+        written["policies"] = {name: _policy(case.policies[name], instance) for name in names}
     return written
 
 
 def claim_json(result: ClaimResult) -> dict[str, Any]:
     claim = result.claim
-    bindings = result.world.bindings if result.world else {}
+    bindings = result.instance.bindings if result.instance else {}
     written = {
         "claim": claim.text,
         "for": [one.text for one in claim.ranges],
@@ -47,7 +49,7 @@ def claim_json(result: ClaimResult) -> dict[str, Any]:
     return {key: value for key, value in written.items() if value}
 
 
-def model_json(world: World, *, plainly: bool = False) -> dict[str, Any]:
+def model_json(instance: Instance, *, plainly: bool = False) -> dict[str, Any]:
     """The model, with each number as its file wrote it, or else as a plain fraction.
 
     `where` holds the parameters whose values a builder has worked into plain numbers.
@@ -56,18 +58,20 @@ def model_json(world: World, *, plainly: bool = False) -> dict[str, Any]:
 
     def traced(expression: Expression) -> Real:
         # A fresh object, which is known by its identity wherever the model keeps it.
-        value = world.constant(expression) + fmpq(0)
+        value = instance.constant(expression) + fmpq(0)
         sources[id(value)] = value, expression
         return value
 
-    assert world.case.model is not None
-    model = world.model if plainly else world.case.model.build(traced)
+    assert instance.case.model is not None
+    model = instance.model if plainly else instance.case.model.build(traced)
     unseen = dict.fromkeys(sources)
 
     def number(value: Real) -> str:
         unseen.pop(id(value), None)
         return (
-            _number(sources[id(value)][1], world) if id(value) in sources else rational_text(value)
+            _number(sources[id(value)][1], instance)
+            if id(value) in sources
+            else rational_text(value)
         )
 
     def chances(distribution: Distribution) -> str | dict[str, str]:
@@ -87,26 +91,28 @@ def model_json(world: World, *, plainly: bool = False) -> dict[str, Any]:
         for state, offered in zip(model.states, model.actions, strict=True)
     }
     start = chances(model.start)
-    worked_in = world.model_names if plainly else [n for i in unseen for n in sources[i][1].names]
-    where = {name: _parameter(world, name) for name in sorted(worked_in)}
+    worked_in = (
+        instance.model_names if plainly else [n for i in unseen for n in sources[i][1].names]
+    )
+    where = {name: _parameter(instance, name) for name in sorted(worked_in)}
     where = {name: value for name, value in where.items() if value}
     return {**({"where": where} if where else {}), "start": start, "states": states}
 
 
-def _number(expression: Expression, world: World) -> str:
+def _number(expression: Expression, instance: Instance) -> str:
     """As it is written, unless it is a constant such as 5% or ½, which is not read there."""
     is_plain = expression.text.isascii() and "%" not in expression.text
     return (
         expression.text
         if is_plain or expression.names
-        else rational_text(world.constant(expression))
+        else rational_text(instance.constant(expression))
     )
 
 
-def _parameter(world: World, name: str) -> str:
-    if name not in world.case.parameters:
+def _parameter(instance: Instance, name: str) -> str:
+    if name not in instance.case.parameters:
         return ""
-    value = world.bindings[name] if name in world.bindings else world.defined(name)
+    value = instance.bindings[name] if name in instance.bindings else instance.defined(name)
     assert isinstance(value, Real)
     return rational_text(value)
 
@@ -119,21 +125,21 @@ def is_same_model(left: Model, right: Model) -> bool:
     return outline(left) == outline(right)
 
 
-def _fits(name: str, world: World) -> bool:
-    if isinstance(world.case.policies[name].definition, Expression):
+def _fits(name: str, instance: Instance) -> bool:
+    if isinstance(instance.case.policies[name].definition, Expression):
         return True
     try:
-        return world.defined(name) is not None
+        return instance.defined(name) is not None
     except InputError:
         return False
 
 
-def _policy(source: PolicySource, world: World) -> str | dict[str, Any]:
+def _policy(source: PolicySource, instance: Instance) -> str | dict[str, Any]:
     definition = source.definition
     if isinstance(definition, Expression):
         return definition.text
     if isinstance(definition, Policy):
-        table = definition.table(world.model).items()
+        table = definition.table(instance.model).items()
         return {
             s: c if isinstance(c, str) else {a: rational_text(c[a]) for a in c} for s, c in table
         }

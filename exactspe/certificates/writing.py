@@ -15,13 +15,13 @@ from exactspe.certificates.conversions import (
     to_fmpq,
     to_model,
 )
-from exactspe.claims.case import Verdict
+from exactspe.claims.instance import Instance
 from exactspe.claims.results import CaseResult, ClaimResult
-from exactspe.claims.world import World
 from exactspe.errors import ExactspeError
 from exactspe.formats.files import write_whole
 from exactspe.recheck import claims, document
 from exactspe.recheck.outcomes import Rejected, Uncertified, WrongVerdict
+from exactspe.specs.case import Verdict
 
 
 def write_certificate(
@@ -40,26 +40,26 @@ def _cases(result: CaseResult, max_work: float) -> Iterator[dict[str, Any]]:
         errors = list(map(str, result.errors))
         yield {"file": result.file, "errors": errors, "models": [], "claims": [], "evidence": []}
     if case is not None and case.family is None:
-        yield _case(result, World(case), result.claims, max_work)
+        yield _case(result, Instance(case), result.claims, max_work)
     elif case is not None:
         for claim in result.claims:
-            yield _case(result, claim.world and World(claim.world.case), [claim], max_work)
+            yield _case(result, claim.instance and Instance(claim.instance.case), [claim], max_work)
 
 
 def _case(
-    result: CaseResult, world: World | None, judged: Sequence[ClaimResult], max_work: float
+    result: CaseResult, instance: Instance | None, judged: Sequence[ClaimResult], max_work: float
 ) -> dict[str, Any]:
     assert result.case is not None
-    written = statement.case_json(result.file, result.case, world)
+    written = statement.case_json(result.file, result.case, instance)
     gathering, entries = Gathering(), []
     evidence: dict[str, Any] = {}
     for one in judged:
         entries.append(entry := statement.claim_json(one))
-        if world is None or one.verdict not in (Verdict.PROVED, Verdict.REFUTED):
+        if instance is None or one.verdict not in (Verdict.PROVED, Verdict.REFUTED):
             entry["uncertified"] = f"it is {one.verdict}: {one.reason}"
             continue
         gathering.used = {}
-        fault = _gather(_Compared(written, entry, gathering, source=world), max_work)
+        fault = _gather(_Compared(written, entry, gathering, source=instance), max_work)
         # If the re-checker finds the opposite verdict, the certificate must show that too.
         if fault is None or isinstance(fault, WrongVerdict):
             evidence |= gathering.used
@@ -68,20 +68,22 @@ def _case(
     return {**written, "claims": entries, "evidence": list(evidence.values())}
 
 
-def _gather(world: "_Compared", max_work: float) -> Exception | None:
-    """Verify the claim, which leaves the evidence that it used in `world.evidence`."""
+def _gather(instance: "_Compared", max_work: float) -> Exception | None:
+    """Verify the claim, which leaves the evidence that it used in `instance.evidence`."""
     try:
         with limited(max_work):
-            return document.attempt(world, document.MAX_WORK * max(1, max_work / DEFAULT_MAX_WORK))
+            return document.attempt(
+                instance, document.MAX_WORK * max(1, max_work / DEFAULT_MAX_WORK)
+            )
     except ExactspeError as reason:
         return reason
 
 
 @dataclass
-class _Compared(claims.World):
+class _Compared(claims.Instance):
     """Where `for` changes the model in a way that its written numbers do not show, adds a model."""
 
-    source: World | None = None
+    source: Instance | None = None
 
     def written_model(self) -> Any:
         source = self.source

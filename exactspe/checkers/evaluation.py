@@ -21,25 +21,25 @@ from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import ZERO, Real, best_indices
 
 
-@claim_function(Topic.VALUES)
+@claim_function(Topic.VALUES, reads_rewards=False)
 def states(context: Context) -> Labels:
     """The set of states."""
     return Labels(context.model.states)
 
 
-@claim_function(Topic.VALUES)
+@claim_function(Topic.VALUES, reads_rewards=False)
 def actions(context: Context, s: State) -> ActionNames:
     """The set of actions on offer at `s`."""
     return ActionNames(action.name for action in context.model.actions[s])
 
 
-@claim_function(Topic.VALUES)
+@claim_function(Topic.VALUES, reads_rewards=False)
 def policies(context: Context) -> PolicySet:
     """The set of pure stationary policies. Its `len` is exact even where it cannot be listed."""
     return PolicySet([context.model.all_actions])
 
 
-@claim_function(Topic.VALUES, uses_discount=True)
+@claim_function(Topic.VALUES, uses_discount=True, reads_rewards=False)
 def phi(context: Context, n: Count) -> Real:
     """The weight of a reward at delay `n`."""
     return context.discount.weight(n)
@@ -63,13 +63,13 @@ def stream(context: Context, p: AnyBehaviour, s: State, n: Count) -> list[Real]:
     return context.engine.rewards(p, certainly(s), n)
 
 
-@claim_function(Topic.VALUES)
+@claim_function(Topic.VALUES, reads_rewards=False)
 def chance(context: Context, p: AnyBehaviour, s: State, u: State, t: Count) -> Real:
     """The probability that following `p` from `s` is at `u` after exactly `t` steps."""
     return dict(context.engine.distribution(p, certainly(s), t)).get(u, ZERO)
 
 
-@claim_function(Topic.VALUES)
+@claim_function(Topic.VALUES, reads_rewards=False)
 def path(context: Context, p: AnyBehaviour, s: Start) -> list[str]:
     """The states visited, up to the end or just before the first repeat. No move may be random."""
     if len(s) > 1:
@@ -94,13 +94,13 @@ def certain_path(model: Model, behaviour: Behaviour, state: int) -> tuple[list[s
     return [model.states[state] for state in visited], is_random
 
 
-@claim_function(Topic.VALUES)
+@claim_function(Topic.VALUES, reads_rewards=False)
 def switch(context: Context, p: Stationary, s: State, a: Offered) -> Policy:
     """`p`, but with `a` at `s`."""
     return p.switched(s, a)
 
 
-@claim_function(Topic.VALUES)
+@claim_function(Topic.VALUES, reads_rewards=False)
 def then(context: Context, d: Stationary, n: Count, p: AnyBehaviour) -> Plan:
     """Follow `d` for `n` decisions, then `p`. It can be given to `V`, `Q`, `stream` and `path`."""
     return followed_by(d, n, p)

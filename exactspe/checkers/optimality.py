@@ -23,6 +23,12 @@ def optimal(context: Context, p: Stationary) -> Finding:
     return first_failure(context.engine.may_fall_short(p), lambda state: attains(context, p, state))
 
 
+@claim_function(Topic.VALUES, uses_discount=True)
+def least_value(context: Context, s: Start) -> Real:
+    """The least `V` at `s` over pure stationary policies."""
+    return -optimum(context.on(context.model.negated), s)
+
+
 def attains(context: Context, policy: Policy, state: int) -> Finding:
     """Whether the policy is worth the optimum at the state."""
     model, start = context.model, certainly(state)

@@ -39,6 +39,7 @@ class Topic(Enum):
     VALUES = "Models and values"
     INCONSISTENCY = "Time inconsistency"
     LONG_RUN = "The long run"
+    TARGETS = "Labels and targets"
 
 
 class Labels(tuple[str, ...]):
@@ -61,6 +62,7 @@ _RESULTS: list[tuple[object, Kind]] = [
     (Real, kinds.NUMBER),
     (Finding, kinds.TRUTH),
     (str, kinds.LABEL),
+    (Real | Finding | str, kinds.ANY),
     (Policy, kinds.POLICY),
     (Plan, kinds.PLAN),
     (list[Real], kinds.list_of(kinds.NUMBER)),

@@ -1,1 +1,1 @@
-"""The claim language: its syntax, its evaluation, and the verdicts on claims."""
+"""From a claim about one model to its verdict."""

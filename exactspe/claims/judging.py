@@ -5,42 +5,44 @@ from contextlib import suppress
 
 from exactspe.budget import DEFAULT_MAX_WORK, Progress, limited
 from exactspe.checkers.findings import Witness
-from exactspe.claims.case import Claim, Verdict
-from exactspe.claims.deciding import Refutation, refute
+from exactspe.claims.deciding import Proof, Refutation, decide
+from exactspe.claims.instance import Instance
 from exactspe.claims.notes import emptiness_notes
 from exactspe.claims.results import ClaimResult
 from exactspe.claims.statement import validate
-from exactspe.claims.world import World
 from exactspe.errors import InputError, LimitReached, Undecided, located
 from exactspe.language import terms
 from exactspe.language.kinds import POLICY
 from exactspe.language.resolution import discount_of, term_of
 from exactspe.language.syntax import Expression
+from exactspe.specs.case import Claim, Verdict
+
+RESTS_ON_Z3 = "the proof is not linear, and rests on z3"
 
 
-def validate_case(world: World) -> None:
+def validate_case(instance: Instance) -> None:
     """Raise `InputError` if the parameters, model, discount, policies or claims cannot be right."""
     try:
         with limited(DEFAULT_MAX_WORK):
-            _validate(world)
+            _validate(instance)
     except LimitReached:
         cause = f"building the model passes the limit of {DEFAULT_MAX_WORK} million steps"
-        raise InputError(cause, file=world.case.file) from None
+        raise InputError(cause, file=instance.case.file) from None
 
 
-def _validate(world: World) -> None:
-    case = world.case
+def _validate(instance: Instance) -> None:
+    case = instance.case
     for name in case.parameters:
-        world.defined(name)
-    if world.has_model:
-        _ = world.model
-    names = world.strict_names if world.has_model else world.names
+        instance.defined(name)
+    if instance.has_model:
+        _ = instance.model
+    names = instance.strict_names if instance.has_model else instance.names
     if case.discount is not None:
         with located(file=case.file, line=case.discount.line):
-            discount = discount_of(case.discount, world.names)
-            if all(map(world.has_parameter, terms.parameters_in(discount))):
+            discount = discount_of(case.discount, instance.names)
+            if all(map(instance.has_parameter, terms.parameters_in(discount))):
                 with suppress(Undecided), limited(1):
-                    _ = world.discount
+                    _ = instance.discount
     for name, source in case.policies.items():
         with located(file=case.file, line=source.line):
             if name in case.parameters:
@@ -49,27 +51,31 @@ def _validate(world: World) -> None:
             if isinstance(source.definition, Expression):
                 parts = term_of(source.definition, names, POLICY).walk()
             is_cheap = all(one.function == "switch" for one in parts if isinstance(one, terms.Call))
-            if world.has_model and is_cheap:
+            if instance.has_model and is_cheap:
                 with suppress(Undecided):
-                    world.policy(name)
+                    instance.policy(name)
     for claim in case.claims:
-        validate(claim, world)
+        validate(claim, instance)
 
 
 def judge(
-    claim: Claim, world: World, max_work: float = DEFAULT_MAX_WORK, progress: Progress | None = None
+    claim: Claim,
+    instance: Instance,
+    max_work: float = DEFAULT_MAX_WORK,
+    progress: Progress | None = None,
 ) -> ClaimResult:
     """The verdict, within the limit on work. Raises `InputError` for a bad claim."""
+    instance = instance.afresh()
     try:
         with limited(max_work, progress):
-            refutation = refute(claim, world)
+            found = decide(claim, instance)
     except Undecided as reason:
         return ClaimResult(claim, Verdict.UNDECIDED, reason=str(reason))
-    if refutation is None:
-        return ClaimResult(claim, Verdict.PROVED, notes=emptiness_notes(claim, world, max_work))
-    return ClaimResult(
-        claim, Verdict.REFUTED, witness_of(refutation, max_work), world=refutation.world
-    )
+    if isinstance(found, Proof):
+        notes = emptiness_notes(claim, instance, max_work)
+        reason = RESTS_ON_Z3 * found.rests_on_z3
+        return ClaimResult(claim, Verdict.PROVED, reason=reason, instance=instance, notes=notes)
+    return ClaimResult(claim, Verdict.REFUTED, witness_of(found, max_work), instance=found.instance)
 
 
 def witness_of(refutation: Refutation, max_work: float = DEFAULT_MAX_WORK) -> Witness:

@@ -5,32 +5,32 @@ from contextlib import suppress
 from dataclasses import replace
 
 from exactspe.budget import limited
-from exactspe.claims.case import Claim
 from exactspe.claims.deciding import refute
-from exactspe.claims.evaluator import Evaluator
+from exactspe.claims.evaluation.evaluator import Evaluator
+from exactspe.claims.instance import Instance
 from exactspe.claims.ranges import Range
 from exactspe.claims.statement import Statement, statement_of
-from exactspe.claims.world import World
 from exactspe.errors import ExactspeError
 from exactspe.language import terms
 from exactspe.language.kinds import NUMBER
 from exactspe.language.syntax import parse
 from exactspe.language.writing import source_of
+from exactspe.specs.case import Claim
 
 _FALSE = parse("0 == 1")
 
 
-def applies(claim: Claim, world: World) -> bool:
+def applies(claim: Claim, instance: Instance) -> bool:
     """Whether the claim says anything: its assumption holds somewhere in its ranges."""
     if claim.assume is None and not claim.ranges:
         return True
-    return refute(replace(claim, expression=_FALSE), world) is not None
+    return refute(replace(claim, expression=_FALSE), instance) is not None
 
 
-def emptiness_notes(claim: Claim, world: World, max_work: float) -> list[str]:
+def emptiness_notes(claim: Claim, instance: Instance, max_work: float) -> list[str]:
     """For a claim that is proved."""
     with suppress(ExactspeError), limited(max_work):
-        if not applies(claim, world):
+        if not applies(claim, instance):
             if claim.assume is None:
                 return ["its ranges hold no value, so it is proved of nothing"]
             subject = "no value of its ranges meets" if claim.ranges else "the model does not meet"
@@ -38,20 +38,20 @@ def emptiness_notes(claim: Claim, world: World, max_work: float) -> list[str]:
     return []
 
 
-def wording_notes(claim: Claim, world: World) -> list[str]:
-    statement = statement_of(claim, world)
-    notes = list(_hidden_parameters(statement, world))
+def wording_notes(claim: Claim, instance: Instance) -> list[str]:
+    statement = statement_of(claim, instance)
+    notes = list(_hidden_parameters(statement, instance))
     for index, one in enumerate(statement.ranges):
-        notes += _two_values(one, world)
-        notes += _rebound_end(one, statement.ranges[:index], statement, world)
+        notes += _two_values(one, instance)
+        notes += _rebound_end(one, statement.ranges[:index], statement, instance)
     return list(dict.fromkeys(notes))
 
 
-def _two_values(one: Range, world: World) -> Iterator[str]:
+def _two_values(one: Range, instance: Instance) -> Iterator[str]:
     match one.members:
         case terms.Listing("[]", (lower, upper)) if one.kind == NUMBER:
             with suppress(ExactspeError), limited(1):
-                if Evaluator(world).number(lower) >= Evaluator(world).number(upper):
+                if Evaluator(instance).number(lower) >= Evaluator(instance).number(upper):
                     return
             yield (
                 f"`{source_of(one.source.tree)}` is just those two values; for the interval, "
@@ -60,14 +60,14 @@ def _two_values(one: Range, world: World) -> Iterator[str]:
 
 
 def _rebound_end(
-    one: Range, earlier: tuple[Range, ...], statement: Statement, world: World
+    one: Range, earlier: tuple[Range, ...], statement: Statement, instance: Instance
 ) -> Iterator[str]:
     """In `[g > 0, g < gmax]`, the second range is one over gmax."""
     match one.source.tree, one.parts:
         case terms.Comparison(_, (first, _)), [terms.Parameter(other)] if one.members is None:
             used = [term.name for term in statement.walk() if isinstance(term, terms.Parameter)]
-            is_idle = one.name not in {*world.sources_of(used), *world.model_names}
-            is_right = first != terms.Name(one.name) and one.name in world.case.parameters
+            is_idle = one.name not in {*instance.sources_of(used), *instance.model_names}
+            is_right = first != terms.Name(one.name) and one.name in instance.case.parameters
             if any(before.name == other for before in earlier) and (is_idle or is_right):
                 yield (
                     f"`{source_of(one.source.tree)}` is a range over {one.name}, since {other} "
@@ -76,11 +76,11 @@ def _rebound_end(
                 )
 
 
-def _hidden_parameters(statement: Statement, world: World) -> Iterator[str]:
+def _hidden_parameters(statement: Statement, instance: Instance) -> Iterator[str]:
     ranged = {one.name for one in statement.ranges}
     for term in statement.walk():
-        if isinstance(term, terms.Clause) and (name := term.variable) in world.model_names:
-            parameter = None if name in ranged else world.case.parameters.get(name)
+        if isinstance(term, terms.Clause) and (name := term.variable) in instance.model_names:
+            parameter = None if name in ranged else instance.case.parameters.get(name)
             kept = f"{name} = {parameter.text}" if parameter else f"its own {name}"
             yield (
                 f"the comprehension's {name} hides the parameter, and the model still has {kept}; "

@@ -1,18 +1,20 @@
 """The ranges of `for`: a list, or an interval of the reals."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
-from exactspe.claims.evaluator import Evaluator
-from exactspe.errors import InputError, shortened
+from exactspe.claims.evaluation.evaluator import Evaluator
+from exactspe.claims.evaluation.values import Value, members_of
+from exactspe.claims.instance import Instance
+from exactspe.errors import InputError, located, shortened
 from exactspe.language import terms
 from exactspe.language.kinds import NUMBER, Kind
 from exactspe.language.names import CONSTANTS, Names
 from exactspe.language.resolution import resolve_as, resolve_members
 from exactspe.language.syntax import Expression
 from exactspe.language.terms import Term
-from exactspe.numbers.cells import Interval
 from exactspe.numbers.real import INF, NEG_INF
+from exactspe.regions.line.cells import Interval
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,24 @@ class Range:
             (missing, False) if end is None else (evaluator.number(end[0]), end[1])
             for end, missing in ((self.lower, NEG_INF), (self.upper, INF))
         )
-        return Interval(lower, upper, lower_closed, upper_closed)
+        interval = Interval(lower, upper, lower_closed, upper_closed)
+        if self.is_written_out and interval.is_empty():
+            raise self._empty()
+        return interval
+
+    def listed(self, evaluator: Evaluator) -> Iterable[Value]:
+        assert self.members is not None
+        members = members_of(evaluator.value(self.members), "what follows `in`")
+        if self.is_written_out and next(iter(members), None) is None:
+            raise self._empty()
+        return members
+
+    def bound(self, instance: Instance, value: Value) -> Instance:
+        with located(file=instance.case.file, line=self.source.line):
+            return instance.bind(self.name, value)
+
+    def _empty(self) -> InputError:
+        return InputError(f"the range `{self.source.text}` is empty", line=self.source.line)
 
 
 def read_ranges(sources: Collection[Expression], parameters: Collection[str]) -> list[Range]:

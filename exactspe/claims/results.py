@@ -8,24 +8,24 @@ from typing import Any
 from flint import fmpq
 
 from exactspe.checkers.findings import Fact, Witness
-from exactspe.claims.case import Case, Claim, Verdict
-from exactspe.claims.world import World
+from exactspe.claims.instance import Instance
 from exactspe.errors import InputError
 from exactspe.numbers.printing import closed_form, decimal_bounds, exact_text
 from exactspe.numbers.real import Number
+from exactspe.specs.case import Case, Claim, Verdict
 
 JSON_FORMAT = 1
 
 
 @dataclass(frozen=True)
 class ClaimResult:
-    """`world` is the one in which a refuted claim fails. `reason` explains any other verdict."""
+    """`instance` is the one in which a refuted claim fails. `reason` explains any other verdict."""
 
     claim: Claim
     verdict: Verdict
     witness: Witness | None = None
     reason: str = ""
-    world: World | None = None
+    instance: Instance | None = None
     details: Mapping[str, Fact] = field(default_factory=dict)
     notes: Sequence[str] = ()
 

@@ -1,18 +1,21 @@
 """A claim with its meaning fixed: every name resolved, and every kind checked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, partial
 
-from exactspe.claims.case import Claim
+from exactspe.checkers.findings import HOLDS, Finding
+from exactspe.claims.evaluation.evaluator import Evaluator
+from exactspe.claims.instance import Instance
 from exactspe.claims.ranges import Range, read_ranges
-from exactspe.claims.world import World
-from exactspe.errors import InputError, located
+from exactspe.errors import InputError, Undecided, located, unless_undecided
 from exactspe.language import terms
 from exactspe.language.kinds import TRUTH, Kind
 from exactspe.language.names import Names
 from exactspe.language.resolution import discount_of, term_of
 from exactspe.language.terms import Term
+from exactspe.specs.case import Claim
 
 
 @dataclass(frozen=True)
@@ -29,40 +32,68 @@ class Statement:
         for whole in filter(None, (*ends, self.assume, self.body, self.discount)):
             yield from whole.walk()
 
-    @property
+    @cached_property
     def is_for_every_phi(self) -> bool:
         return any(isinstance(term, terms.EveryPhi) for term in self.walk())
 
+    @cached_property
+    def _has_limit(self) -> bool:
+        return any(isinstance(term, terms.Limit) for term in self.walk())
+
+    def unknowns(self, ranges: Sequence[Range]) -> int:
+        """How many things vary at once within these ranges: intervals, phi, and a limit's name."""
+        intervals = sum(one.members is None for one in ranges)
+        return intervals + self.is_for_every_phi + self._has_limit
+
+    def failure(
+        self,
+        evaluator: Evaluator,
+        narrowed: Callable[[Evaluator, Term], tuple[Evaluator, Term]] | None = None,
+    ) -> Finding | None:
+        """Why the body is false though `assume` holds, if it is. `narrowed` picks a case of it."""
+        applies: Finding | Undecided = HOLDS
+        if self.assume is not None:
+            applies = unless_undecided(partial(evaluator.truth, self.assume))
+        if not isinstance(applies, Undecided) and not applies:
+            return None
+        evaluator, body = narrowed(evaluator, self.body) if narrowed else (evaluator, self.body)
+        finding = evaluator.truth(body)
+        if isinstance(applies, Undecided) and not finding:
+            raise applies
+        return None if finding else finding
+
 
 def statement_of(
-    claim: Claim, world: World, names: Names | None = None, kind: Kind = TRUTH
+    claim: Claim, instance: Instance, names: Names | None = None, kind: Kind = TRUTH
 ) -> Statement:
     """Raises `InputError` for a name, a call, a kind or a range that cannot be right.
 
-    The `names` are by default the world's, which leave a label to be checked where it is used.
+    The `names` are by default the instance's, which leave a label to be checked where it is used.
     """
-    names, file = names or world.names, world.case.file
+    names, file = names or instance.names, instance.case.file
     with located(file=file, line=claim.line):
         ranges = []
-        for written in read_ranges(claim.ranges, world.case.parameters):
+        for written in read_ranges(claim.ranges, instance.case.parameters):
             with located(line=written.source.line):
                 ranges.append(one := written.resolved(names))
             names = names.binding(terms.Parameter(one.name, kind=one.kind))
-        source = claim.discount or world.discount_source
+        source = claim.discount or instance.discount_source
         discount = discount_of(source, names) if source else None
         body = term_of(claim.expression, names, kind)
         assume = term_of(claim.assume, names, TRUTH) if claim.assume else None
         return Statement(tuple(ranges), assume, body, discount)
 
 
-def validate(claim: Claim, world: World, kind: Kind = TRUTH) -> Statement:
+def validate(claim: Claim, instance: Instance, kind: Kind = TRUTH) -> Statement:
     """The statement, with its labels checked too if it speaks of one model."""
-    with located(file=world.case.file, line=claim.line):
-        ranged = {one.name for one in read_ranges(claim.ranges, world.case.parameters)}
-    if world.case.family is not None:
-        return statement_of(claim, world, kind=kind)
-    if not ranged.isdisjoint(world.model_names):
+    with located(file=instance.case.file, line=claim.line):
+        ranged = {one.name for one in read_ranges(claim.ranges, instance.case.parameters)}
+        if claim.reward_model is not None:
+            _ = instance.of_claim(claim).model
+    if instance.case.family is not None:
+        return statement_of(claim, instance, kind=kind)
+    if not ranged.isdisjoint(instance.model_names):
         # Another model of the range may have a label that this one lacks.
         with suppress(InputError):
-            return statement_of(claim, world, kind=kind)
-    return statement_of(claim, world, world.strict_names, kind)
+            return statement_of(claim, instance, kind=kind)
+    return statement_of(claim, instance, instance.strict_names, kind)

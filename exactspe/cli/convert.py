@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
+from exactspe.api.conversion import converted
+from exactspe.claims.instance import Instance
 from exactspe.claims.judging import validate_case
-from exactspe.claims.world import World
 from exactspe.errors import InputError, located
 from exactspe.formats.case.amounts import constant
 from exactspe.formats.case.reader import read_case
-from exactspe.formats.conversion import converted
 from exactspe.formats.files import write_new, write_whole
 from exactspe.formats.outcomes import ImportOptions
 from exactspe.formats.outputs import is_among
@@ -35,16 +35,16 @@ def convert(
     """
     with located(about="--tolerance"):
         slack = None if tolerance is None else constant(tolerance)
-    world = World(read_case(source, ImportOptions(slack, reward_model)))
-    validate_case(world)
+    instance = Instance(read_case(source, ImportOptions(slack, reward_model)))
+    validate_case(instance)
     if exists(target):
-        if is_among(target, world.case.files):
+        if is_among(target, instance.case.files):
             raise InputError("the model is read from it, so it is left as it is", file=str(target))
         if not force:
             raise InputError("it exists already; --force replaces it", file=str(target))
-    text, losses = converted(world, target)
+    text, losses = converted(instance, target)
     (write_whole if force else write_new)(target, text)
-    count = len(world.model.states)
+    count = len(instance.model.states)
     click.echo(f"Wrote {target}, with {count} state{'s' * (count != 1)}.")
-    for note in (*world.case.notes, *losses):
+    for note in (*instance.case.notes, *losses):
         click.echo(f"note: {note}")

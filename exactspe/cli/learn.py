@@ -92,21 +92,21 @@ def learn(
     Exits 2 if the input is bad, 3 if a part of the judgement is undecided, and else 0.
     """
     from exactspe.learners.documents import learning_to_json
-    from exactspe.learners.learning import learn as learn_world
+    from exactspe.learners.learning import learn as learn_instance
 
     settings = _settings(learner, options)
-    world = shared.open_model(file, engine, discount)
+    instance = shared.open_model(file, engine, discount)
     with shared.progress_bar() as progress:
         if progress is not None:
             progress("loading the learner, which is compiled on first use", 0)
         numbers = range(seed, seed + seeds)
-        learning = learn_world(
-            world, settings, numbers, watch, jobs=jobs, max_work=max_work, progress=progress
+        learning = learn_instance(
+            instance, settings, numbers, watch, jobs=jobs, max_work=max_work, progress=progress
         )
     if as_json:
         shared.echo_json(learning_to_json(learning))
     else:
-        shared.echo_heading(world, f"Under {learning.discount_text}, by {settings.title}:")
+        shared.echo_heading(instance, f"Under {learning.discount_text}, by {settings.title}:")
         click.echo("\n".join(_lines(learning)))
     if report is not None:
         from exactspe.reports.learning import write_learning_report
@@ -133,7 +133,7 @@ def _lines(learning: Learning) -> Iterator[str]:
 
     yield f"settings: {wording.settings_text(learning)}"
     yield from (f"note: {note}" for note in learning.notes)
-    groups, model = learning.by_policy(), learning.world.model
+    groups, model = learning.by_policy(), learning.instance.model
     for runs in groups[:_MOST_POLICIES]:
         judgement = learning.judgements[runs[0].policy]
         yield ""

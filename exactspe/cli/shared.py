@@ -14,7 +14,7 @@ import click
 from exactspe.budget import DEFAULT_MAX_WORK
 from exactspe.checkers.context import Engine
 from exactspe.checking import open_case
-from exactspe.claims.world import World
+from exactspe.claims.instance import Instance
 from exactspe.errors import InputError, located
 from exactspe.language.resolution import discount_of
 from exactspe.language.syntax import parse
@@ -124,20 +124,20 @@ def _started_bar() -> rich.progress.Progress:
     return bar
 
 
-def open_model(path: Path, engine: Engine, discount: str | None) -> World:
+def open_model(path: Path, engine: Engine, discount: str | None) -> Instance:
     """The one model of a file, with the discount of the command line in place of the file's."""
-    world = open_case(path, engine)
-    if not world.has_model:
+    instance = open_case(path, engine)
+    if not instance.has_model:
         raise InputError("this file has a family, and the command needs one model", file=str(path))
     with located(about="--discount"):
         expression = None if discount is None else parse(discount)
         if expression is not None:
-            discount_of(expression, world.strict_names)
-    return world.under(expression)
+            discount_of(expression, instance.strict_names)
+    return instance.under(expression)
 
 
-def echo_heading(world: World, subject: str) -> None:
-    case = world.case
+def echo_heading(instance: Instance, subject: str) -> None:
+    case = instance.case
     click.secho(f"{case.file}: {case.title}" if case.title else case.file, bold=True)
     for note in case.notes:
         click.echo(f"note: {note}")

@@ -10,7 +10,7 @@ from exactspe.analysis import wording
 from exactspe.analysis.agents import Agent
 from exactspe.analysis.documents import solution_to_json
 from exactspe.analysis.solution import NoEquilibrium, Solution
-from exactspe.analysis.solution import solve as solve_world
+from exactspe.analysis.solution import solve as solve_instance
 from exactspe.checkers.context import Engine
 from exactspe.checkers.findings import Witness, policy_text
 from exactspe.cli import shared
@@ -43,13 +43,13 @@ def solve(
     Under an exponential discount, also whether gamma is large enough. Exits 2 if the input is bad,
     3 if a part is undecided, and else 0.
     """
-    world = shared.open_model(file, engine, discount)
+    instance = shared.open_model(file, engine, discount)
     with shared.progress_bar() as progress:
-        solution = solve_world(world, max_work, progress)
+        solution = solve_instance(instance, max_work, progress)
     if as_json:
         shared.echo_json(solution_to_json(solution))
     else:
-        shared.echo_heading(world, f"Under {solution.discount_text}:")
+        shared.echo_heading(instance, f"Under {solution.discount_text}:")
         for section in _sections(solution):
             if lines := list(section):
                 click.echo("\n" + "\n".join(lines))
@@ -61,7 +61,7 @@ def solve(
 
 
 def _sections(solution: Solution) -> Iterator[Iterator[str]]:
-    model = solution.world.model
+    model = solution.instance.model
     agents = {
         wording.AGENT_TITLES[name]: agent
         for name, agent in solution.agents.items()
@@ -154,7 +154,7 @@ def _no_equilibrium(model: Model, part: NoEquilibrium) -> Iterator[str]:
 
 
 def _long_run(solution: Solution) -> Iterator[str]:
-    model = solution.world.model
+    model = solution.instance.model
     if isinstance(solution.patience, Undecided):
         yield f"Whether gamma is myopic is undecided: {solution.patience}."
     elif solution.patience is not None:

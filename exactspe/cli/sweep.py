@@ -58,19 +58,19 @@ def sweep(
     Over gamma, they are the optimal policies. Exits 2 if the input is bad, 3 if a stretch is
     undecided, and else 0.
     """
-    world = shared.open_model(file, engine, discount)
+    instance = shared.open_model(file, engine, discount)
     with located(file=str(file)), limited(max_work):
-        chosen = sweep_range(world, over, lower, upper)
-    narrowest = world.constant(parse(width))
+        chosen = sweep_range(instance, over, lower, upper)
+    narrowest = instance.constant(parse(width))
     if not (isinstance(narrowest, fmpq) and narrowest > 0):
         raise InputError("--width must be above 0")
     with shared.progress_bar() as progress:
-        result = sweeping.sweep(world, chosen, max_work, progress, narrowest)
+        result = sweeping.sweep(instance, chosen, max_work, progress, narrowest)
     if as_json:
         shared.echo_json(sweep_to_json(result))
     else:
         span = wording.interval_text(chosen.interval, chosen.parameter)
-        shared.echo_heading(world, f"Under {chosen.discount.text}, for {span}:\n")
+        shared.echo_heading(instance, f"Under {chosen.discount.text}, for {span}:\n")
         click.echo("\n".join(_lines(result)))
     if report is not None:
         from exactspe.reports import write_sweep_report
@@ -80,7 +80,7 @@ def sweep(
 
 
 def _lines(result: Sweep) -> Iterator[str]:
-    model, name = result.world.model, result.range.parameter
+    model, name = result.instance.model, result.range.parameter
     nouns = (
         ("optimal policy", "optimal policies")
         if result.range.is_exponential

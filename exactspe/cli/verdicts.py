@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from exactspe.claims.case import Verdict
 from exactspe.claims.results import CaseResult, ClaimResult, exit_code
 from exactspe.formats.case.reader import SUFFIX
 from exactspe.search.counterexample import model_lines
+from exactspe.specs.case import Verdict
 
 _INDENT = " " * 13
 _EXIT_CODES_BY_RANK = (0, 3, 1, 2)
@@ -102,9 +102,9 @@ def _claim_lines(result: ClaimResult) -> Iterator[str]:
     if not result.is_expected:
         message = f"{_INDENT}UNEXPECTED: line {claim.line} expects {claim.expected}"
         yield click.style(message, fg=colour)
-    if result.witness and result.world and _counterexample(result):
+    if result.witness and result.instance and _counterexample(result):
         yield _INDENT + result.witness.note
-        yield from (f"{_INDENT}  {line}" for line in model_lines(result.world.model))
+        yield from (f"{_INDENT}  {line}" for line in model_lines(result.instance.model))
         yield _INDENT + result.reason
     elif result.explanation:
         yield _INDENT + result.explanation

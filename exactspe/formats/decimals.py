@@ -6,15 +6,14 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpz
 
-from exactspe.budget import spend
 from exactspe.errors import InputError
 from exactspe.formats.changes import Changes
 from exactspe.formats.floats import Floats, printed_float, simplest_near
 from exactspe.numbers.rationals import read_plain
-from exactspe.numbers.real import ZERO, Real, total
+from exactspe.numbers.real import ZERO, total
+from exactspe.specs.amounts import pay_for_copies, pay_for_sum
 
 _TYPESET = str.maketrans({**dict.fromkeys("−–‐‑", "-"), **dict.fromkeys("⁄∕", "/")})
-_SMALL_BITS = 256
 _MOST_PLACES_WRITTEN = 30
 _LONG_DECIMAL = re.compile(r"(?:0?[.,][0-9]{15,}|[1-9][.,][0-9]{14,})(?:[eE][-+]?[0-9]+)?")
 _SMALLEST_FLOAT = fmpq(1, 2**1074)
@@ -39,16 +38,6 @@ def read_number(text: str) -> fmpq | None:
     return value
 
 
-def pay_for_copies(value: Real, count: int) -> None:
-    if isinstance(value, fmpq) and is_large(value):
-        spend(count * value.height_bits() // 64, "reading large numbers")
-
-
-def is_large(value: fmpq) -> bool:
-    """A large number is paid for each time that it is used, so it is not remembered."""
-    return value.height_bits() > _SMALL_BITS
-
-
 def number_text(value: fmpq) -> str:
     """A short decimal if there is one, since spreadsheets take 1/2 for a date; else a fraction.
 
@@ -61,13 +50,6 @@ def number_text(value: fmpq) -> str:
     digits = str(scaled).zfill(_MOST_PLACES_WRITTEN + 1)
     whole, places = digits[:-_MOST_PLACES_WRITTEN], digits[-_MOST_PLACES_WRITTEN:]
     return f"{'-' * (value < 0)}{whole}.{places.rstrip('0')}"
-
-
-def pay_for_sum(values: Sequence[fmpq]) -> None:
-    """Unrelated denominators multiply, so that a long row can cost the square of its length."""
-    if len(values) > 8:
-        bits = sum(denominator.bit_length() for denominator in {value.q for value in values})
-        spend(len(values) * bits // 1024, "adding up a row")
 
 
 class Decimals:

@@ -1,6 +1,5 @@
 """The conditions of reading, which comes before any claim and has its own limit on work."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -22,15 +21,3 @@ def limited_reading() -> Iterator[None]:
         ) from None
     except LimitReached as limit:
         raise InputError(str(limit)) from None
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A large file makes many objects and no cycles. Searching them takes most of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

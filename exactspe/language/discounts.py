@@ -17,6 +17,7 @@ DISCOUNTS = {
         _of_numbers("exponential", "gamma"),
         _of_numbers("hyperbolic", "k"),
         _of_numbers("quasi_hyperbolic", "beta", "delta"),
+        Signature(name="overtaking", places=(Place("D", Takes.DISCOUNT),), result=ANY),
     )
 }
 

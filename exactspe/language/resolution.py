@@ -40,9 +40,9 @@ _LIMIT = Signature(
 )
 
 
-def term_of(expression: Expression, names: Names, kind: Kind = ANY) -> Term:
-    """The expression's meaning, which must be of this kind."""
-    return _once(expression, names, kind, lambda: resolve_as(kind, expression.tree, names))
+def term_of(expression: Expression, names: Names, kind: Kind = ANY, *others: Kind) -> Term:
+    """The expression's meaning, which must be of one of these kinds."""
+    return _once(expression, names, kind, lambda: resolve_as(kind, expression.tree, names, *others))
 
 
 def discount_of(expression: Expression, names: Names) -> Term:
@@ -98,8 +98,9 @@ def resolve(term: Term, names: Names) -> Term:
     return _call(replace(term, function=_ALIASES.get(term.function, term.function)), names)
 
 
-def resolve_as(kind: Kind, term: Term, names: Names) -> Term:
-    return _checked(resolve(term, names), "true or false" if kind == TRUTH else kind.name, kind)
+def resolve_as(kind: Kind, term: Term, names: Names, *others: Kind) -> Term:
+    wanted = "true or false" if kind == TRUTH else kind.name
+    return _checked(resolve(term, names), wanted, kind, *others)
 
 
 def resolve_members(term: Term, names: Names) -> Term:

@@ -35,7 +35,7 @@ def standard_samples(
 
 class DelayedTrainer:
     def __init__(
-        self, model: Model, discount: Discount, world: Simulator, settings: Settings
+        self, model: Model, discount: Discount, instance: Simulator, settings: Settings
     ) -> None:
         if discount.gamma is None:
             raise InputError(
@@ -48,9 +48,9 @@ class DelayedTrainer:
         if gamma == 1:
             raise InputError("this gamma rounds to 1 as a float, so it cannot be learned with")
         # The restart's reward is 0, so the range holds 0, which is what an ended process pays.
-        highest, reward_range = float(world.reward.max()), float(np.ptp(world.reward)) or 1.0
+        highest, reward_range = float(instance.reward.max()), float(np.ptp(instance.reward)) or 1.0
         bonus = settings.tolerance * (1 - gamma) / 9
-        pairs = int(world.first_pair[-2])
+        pairs = int(instance.first_pair[-2])
         wanted = settings.samples or standard_samples(
             gamma, bonus, settings.delta, pairs, reward_range
         )
@@ -60,19 +60,19 @@ class DelayedTrainer:
                 "raise --tolerance, or set --samples lower"
             )
         samples = max(1, ceil(wanted))
-        self.model, self.world = model, world
+        self.model, self.instance = model, instance
         self.settings = replace(settings, samples=samples)
         self.notes: list[str] = []
         self.optimism = highest / (1 - gamma)
         self.rule = loops.Rule(gamma, samples, bonus)
 
     def _blank_memory(self) -> loops.Memory:
-        world, pairs = self.world, int(self.world.first_pair[-1])
+        instance, pairs = self.instance, int(self.instance.first_pair[-1])
         q = np.append(np.full(pairs - 1, self.optimism), 0.0)
         gathered, attempted_at, attempts = (np.zeros(pairs, np.int64) for _ in range(3))
         counters = np.zeros(3, np.int64)
-        counters[loops.STATE] = world.end
-        is_learning, policy = np.ones(pairs, np.bool_), world.first_pair[:-1].copy()
+        counters[loops.STATE] = instance.end
+        is_learning, policy = np.ones(pairs, np.bool_), instance.first_pair[:-1].copy()
         return loops.Memory(
             q, np.zeros(pairs), gathered, attempted_at, is_learning, attempts, policy, counters
         )
@@ -82,11 +82,13 @@ class DelayedTrainer:
     ) -> Run:
         memory, rng = self._blank_memory(), np.random.default_rng(seed)
         columns, allowed = np.array(watched, np.int64), self.settings.attempts
-        wait, spare = (loops.blank_wait(self.world, memory) for _ in range(2))
+        wait, spare = (loops.blank_wait(self.instance, memory) for _ in range(2))
         marks, curve = [0], [memory.q[columns]]
         made, stride, can_go_on = 0, 1, True
         while made < allowed and can_go_on:
-            can_go_on = loops.run_to_next_attempt(self.world, self.rule, memory, wait, spare, rng)
+            can_go_on = loops.run_to_next_attempt(
+                self.instance, self.rule, memory, wait, spare, rng
+            )
             made += 1
             advance(1 / allowed)
             if made % stride == 0 or made == allowed or not can_go_on:
@@ -97,7 +99,7 @@ class DelayedTrainer:
         advance(1 - made / allowed)
         return Run(
             seed,
-            policy_of(self.model, self.world, memory.policy),
+            policy_of(self.model, self.instance, memory.policy),
             memory.q[:-1],
             memory.attempts[:-1],
             marks[-1],

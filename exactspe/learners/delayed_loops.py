@@ -63,24 +63,26 @@ class Wait(NamedTuple):
     returning: Flags
 
 
-def blank_wait(world: Simulator, memory: Memory) -> Wait:
-    quota, used, tokens = np.zeros((3, world.end + 2), np.int64)
-    alive, returning = np.zeros((2, world.end + 1), np.bool_)
-    tally = np.zeros(len(world.target), np.int64)
+def blank_wait(instance: Simulator, memory: Memory) -> Wait:
+    quota, used, tokens = np.zeros((3, instance.end + 2), np.int64)
+    alive, returning = np.zeros((2, instance.end + 1), np.bool_)
+    tally = np.zeros(len(instance.target), np.int64)
     return Wait(memory.policy, quota, used, tally, tokens, alive, returning)
 
 
 @internal
-def _spread(world: Simulator, policy: Integers, marked: Flags) -> None:
+def _spread(instance: Simulator, policy: Integers, marked: Flags) -> None:
     """Also mark each state from which the policy can reach a marked one."""
     has_grown = True
     while has_grown:
         has_grown = False
-        for state in range(world.end, -1, -1):
-            if not marked[state] and world.first_pair[state] < world.first_pair[state + 1]:
+        for state in range(instance.end, -1, -1):
+            if not marked[state] and instance.first_pair[state] < instance.first_pair[state + 1]:
                 pair = policy[state]
-                for outcome in range(world.first_outcome[pair], world.first_outcome[pair + 1]):
-                    if marked[world.target[outcome]]:
+                for outcome in range(
+                    instance.first_outcome[pair], instance.first_outcome[pair + 1]
+                ):
+                    if marked[instance.target[outcome]]:
                         marked[state] = has_grown = True
 
 
@@ -93,7 +95,7 @@ def _stays(chance: float, departures: int, rng: np.random.Generator) -> int:
 
 @internal
 def _walk(
-    world: Simulator,
+    instance: Simulator,
     wait: Wait,
     allowed: Flags,
     root: int,
@@ -106,23 +108,23 @@ def _walk(
     used[:], tally[:] = 0, 0
     state = root
     while length > 0:
-        outcome = world.first_outcome[wait.policy[state]]
-        if world.target[outcome] == state and not (by_excursions and state == root):
+        outcome = instance.first_outcome[wait.policy[state]]
+        if instance.target[outcome] == state and not (by_excursions and state == root):
             room = min(quota[state] - used[state], quota[-1] - used[-1])
-            loops = min(_stays(world.share[outcome], 1, rng), room)
+            loops = min(_stays(instance.share[outcome], 1, rng), room)
             tally[outcome] += loops
             used[state] += loops
             used[-1] += loops
             if loops == room:
                 return state, True
             outcome += 1
-        while world.share[outcome] < 1 and rng.random() >= world.share[outcome]:
+        while instance.share[outcome] < 1 and rng.random() >= instance.share[outcome]:
             outcome += 1
         tally[outcome] += 1
         used[state] += 1
-        used[-1] += state != world.end
+        used[-1] += state != instance.end
         is_used_up = used[state] == quota[state] or used[-1] == quota[-1]
-        state = world.target[outcome]
+        state = instance.target[outcome]
         if is_used_up or not allowed[state]:
             return state, True
         length -= state == root or not by_excursions
@@ -131,7 +133,7 @@ def _walk(
 
 @internal
 def _block_stops(
-    world: Simulator, wait: Wait, allowed: Flags, root: int, size: int, rng: np.random.Generator
+    instance: Simulator, wait: Wait, allowed: Flags, root: int, size: int, rng: np.random.Generator
 ) -> bool:
     """Draw so many excursions at once, unless `_walk` would have stopped within them."""
     quota, used, tally, tokens = wait.quota, wait.used, wait.tally, wait.tokens
@@ -141,18 +143,18 @@ def _block_stops(
     while away:
         moving, tokens[state] = tokens[state], 0
         if moving:
-            outcome, steps = world.first_outcome[wait.policy[state]], moving
-            if world.target[outcome] == state and state != root:
-                loops = _stays(world.share[outcome], moving, rng)
+            outcome, steps = instance.first_outcome[wait.policy[state]], moving
+            if instance.target[outcome] == state and state != root:
+                loops = _stays(instance.share[outcome], moving, rng)
                 tally[outcome] += loops
                 steps += loops
                 outcome += 1
             used[state] += steps
-            used[-1] += steps if state != world.end else 0
+            used[-1] += steps if state != instance.end else 0
             if used[state] >= quota[state] or used[-1] >= quota[-1]:
                 return True
             while moving:
-                share, target = world.share[outcome], world.target[outcome]
+                share, target = instance.share[outcome], instance.target[outcome]
                 taken = rng.binomial(moving, share) if share < 1 else moving
                 if taken and not allowed[target]:
                     return True
@@ -163,21 +165,21 @@ def _block_stops(
                 tally[outcome] += taken
                 moving -= taken
                 outcome += 1
-        state = state + 1 if state < world.end else 0
+        state = state + 1 if state < instance.end else 0
     return False
 
 
 @internal
-def _keep(world: Simulator, rule: Rule, memory: Memory, wait: Wait) -> None:
+def _keep(instance: Simulator, rule: Rule, memory: Memory, wait: Wait) -> None:
     """Take the steps that are tallied."""
-    for state in range(world.end):
+    for state in range(instance.end):
         pair = memory.policy[state]
         if wait.used[state] and memory.is_learning[pair]:
             memory.gathered[pair] += wait.used[state]
-            for outcome in range(world.first_outcome[pair], world.first_outcome[pair + 1]):
-                ahead = memory.q[memory.policy[world.target[outcome]]]
+            for outcome in range(instance.first_outcome[pair], instance.first_outcome[pair + 1]):
+                ahead = memory.q[memory.policy[instance.target[outcome]]]
                 memory.total[pair] += wait.tally[outcome] * (
-                    world.reward[outcome] + rule.gamma * ahead
+                    instance.reward[outcome] + rule.gamma * ahead
                 )
     memory.counters[STEPS] += wait.used[-1]
     for entry in range(len(wait.quota)):
@@ -186,7 +188,7 @@ def _keep(world: Simulator, rule: Rule, memory: Memory, wait: Wait) -> None:
 
 @internal
 def _keep_until_the_stop(
-    world: Simulator,
+    instance: Simulator,
     rule: Rule,
     memory: Memory,
     wait: Wait,
@@ -198,18 +200,18 @@ def _keep_until_the_stop(
     """Take the steps of a block, given that it stops, and return the state where it does."""
     while size > rule.least_block:
         half = size // 2
-        if _block_stops(world, wait, wait.returning, root, half, rng):
+        if _block_stops(instance, wait, wait.returning, root, half, rng):
             size = half
             continue
         for entry in range(len(spare.quota)):
             spare.quota[entry] = wait.quota[entry] - wait.used[entry]
-        if _block_stops(world, spare, wait.returning, root, size - half, rng):
-            _keep(world, rule, memory, wait)
+        if _block_stops(instance, spare, wait.returning, root, size - half, rng):
+            _keep(instance, rule, memory, wait)
             size -= half
     while True:
-        state, has_stopped = _walk(world, wait, wait.returning, root, size, True, rng)
+        state, has_stopped = _walk(instance, wait, wait.returning, root, size, True, rng)
         if has_stopped:
-            _keep(world, rule, memory, wait)
+            _keep(instance, rule, memory, wait)
             return state
 
 
@@ -235,39 +237,44 @@ def _used_up(wait: Wait) -> int:
 
 @internal
 def _await_event(
-    world: Simulator, rule: Rule, memory: Memory, wait: Wait, spare: Wait, rng: np.random.Generator
+    instance: Simulator,
+    rule: Rule,
+    memory: Memory,
+    wait: Wait,
+    spare: Wait,
+    rng: np.random.Generator,
 ) -> None:
     """Take steps until a quota is used up, or the state is not one from which any can be."""
     state = memory.counters[STATE]
     while wait.alive[state] and _used_up(wait) < 0:
         state, has_stopped = _walk(
-            world, wait, wait.alive, state, rule.moves_between_blocks, False, rng
+            instance, wait, wait.alive, state, rule.moves_between_blocks, False, rng
         )
-        _keep(world, rule, memory, wait)
+        _keep(instance, rule, memory, wait)
         if has_stopped:
             break
         wait.returning[:] = False
         wait.returning[state] = True
-        _spread(world, wait.policy, wait.returning)
+        _spread(instance, wait.policy, wait.returning)
         size = rule.least_block
         while size >= rule.least_block:
-            if _block_stops(world, wait, wait.returning, state, size, rng):
-                state = _keep_until_the_stop(world, rule, memory, wait, spare, state, size, rng)
+            if _block_stops(instance, wait, wait.returning, state, size, rng):
+                state = _keep_until_the_stop(instance, rule, memory, wait, spare, state, size, rng)
                 break
-            _keep(world, rule, memory, wait)
+            _keep(instance, rule, memory, wait)
             size = _next_size(wait, size)
     memory.counters[STATE] = state
 
 
 @internal
-def _attempt_update(world: Simulator, rule: Rule, memory: Memory, state: int) -> None:
+def _attempt_update(instance: Simulator, rule: Rule, memory: Memory, state: int) -> None:
     pair, now = memory.policy[state], memory.counters[STEPS]
     mean = memory.total[pair] / rule.samples
     if memory.q[pair] - mean >= 2 * rule.bonus:
         memory.q[pair] = mean + rule.bonus
         memory.counters[LAST_CHANGE] = now
-        best = world.first_pair[state]
-        for rival in range(best + 1, world.first_pair[state + 1]):
+        best = instance.first_pair[state]
+        for rival in range(best + 1, instance.first_pair[state + 1]):
             best = rival if memory.q[rival] > memory.q[best] else best
         memory.policy[state] = best
     elif memory.attempted_at[pair] >= memory.counters[LAST_CHANGE]:
@@ -278,30 +285,35 @@ def _attempt_update(world: Simulator, rule: Rule, memory: Memory, state: int) ->
 
 @compiled
 def run_to_next_attempt(
-    world: Simulator, rule: Rule, memory: Memory, wait: Wait, spare: Wait, rng: np.random.Generator
+    instance: Simulator,
+    rule: Rule,
+    memory: Memory,
+    wait: Wait,
+    spare: Wait,
+    rng: np.random.Generator,
 ) -> bool:
     """Go on to the next attempted update. False if there can be none, or the steps run out."""
     quota = wait.quota
     while memory.counters[STEPS] < MAX_STEPS:
         quota[:] = _NO_QUOTA
         quota[-1] = MAX_STEPS - memory.counters[STEPS]
-        for state in range(world.end):
+        for state in range(instance.end):
             pair = memory.policy[state]
-            if world.first_pair[state] == world.first_pair[state + 1]:
+            if instance.first_pair[state] == instance.first_pair[state + 1]:
                 continue
             if memory.is_learning[pair]:
                 quota[state] = rule.samples - memory.gathered[pair]
             elif memory.attempted_at[pair] < memory.counters[LAST_CHANGE]:
                 quota[state] = 1
-        for state in range(world.end + 1):
+        for state in range(instance.end + 1):
             wait.alive[state] = quota[state] < _NO_QUOTA
-        _spread(world, memory.policy, wait.alive)
-        _await_event(world, rule, memory, wait, spare, rng)
+        _spread(instance, memory.policy, wait.alive)
+        _await_event(instance, rule, memory, wait, spare, rng)
         state = _used_up(wait)
-        if not 0 <= state < world.end:
+        if not 0 <= state < instance.end:
             break
         if memory.is_learning[memory.policy[state]]:
-            _attempt_update(world, rule, memory, state)
+            _attempt_update(instance, rule, memory, state)
             return True
         memory.is_learning[memory.policy[state]] = True
     return False

@@ -14,7 +14,7 @@ from exactspe.model.policy import Policy
 
 def learning_to_json(learning: Learning) -> dict[str, Any]:
     """The first run's fields stand at the top level too."""
-    case = learning.world.case
+    case = learning.instance.case
     judgements = {policy: _judgement(one) for policy, one in learning.judgements.items()}
     runs = [_run(learning, run, judgements) for run in learning.runs]
     return {
@@ -35,7 +35,7 @@ def learning_to_json(learning: Learning) -> dict[str, Any]:
 
 
 def _run(learning: Learning, run: Run, judgements: dict[Policy, dict[str, Any]]) -> dict[str, Any]:
-    model, exact = learning.world.model, learning.judgements[run.policy].q
+    model, exact = learning.instance.model, learning.judgements[run.policy].q
     estimates: dict[str, dict[str, float]] = {}
     policy = {}
     for (state, action), estimate in zip(learning.pairs, run.q.tolist(), strict=True):

@@ -22,11 +22,16 @@ _WORK_BETWEEN_REPORTS = 2 * 10**8
 
 class EpisodicTrainer:
     def __init__(
-        self, model: Model, discount: Discount, world: Simulator, settings: Settings
+        self, model: Model, discount: Discount, instance: Simulator, settings: Settings
     ) -> None:
         if settings.alpha_r is None:
             settings = replace(settings, alpha_r=1.0 if model.is_deterministic else 0.9)
-        self.model, self.discount, self.world, self.settings = model, discount, world, settings
+        self.model, self.discount, self.instance, self.settings = (
+            model,
+            discount,
+            instance,
+            settings,
+        )
         self.notes: list[str] = []
         method = self._method()
         self.table_shape = self._table_shape(method)
@@ -57,16 +62,16 @@ class EpisodicTrainer:
 
     def _beyond_the_paper(self) -> str | None:
         """Why equation 22, which clips the adjustment and cuts it at the episode's end, fails."""
-        model, world = self.model, self.world
-        if (world.reward < 0).any():
+        model, instance = self.model, self.instance
+        if (instance.reward < 0).any():
             return "a reward is negative"
         if not self.discount.never_rises:
             return "the discount may rise"
-        part_of = np.full(world.end + 1, -1)
+        part_of = np.full(instance.end + 1, -1)
         for number, part in enumerate(components(model.neighbours)):
             part_of[part] = number
-        source = np.repeat(part_of, np.diff(world.first_outcome[world.first_pair]))
-        if ((source == part_of[world.target]) & (world.reward > 0)).any():
+        source = np.repeat(part_of, np.diff(instance.first_outcome[instance.first_pair]))
+        if ((source == part_of[instance.target]) & (instance.reward > 0)).any():
             return "a reward lies on a cycle"
         return None
 
@@ -85,7 +90,7 @@ class EpisodicTrainer:
         return ratios
 
     def _table_shape(self, method: int) -> tuple[int, int, int]:
-        length, pairs = self.settings.episode_length, int(self.world.first_pair[-1])
+        length, pairs = self.settings.episode_length, int(self.instance.first_pair[-1])
         shape = {
             loops.BY_ADJUSTMENT: (length, pairs, length),
             loops.BY_SUM: (1, pairs, length),
@@ -101,15 +106,15 @@ class EpisodicTrainer:
 
     def _blank_memory(self) -> loops.Memory:
         """Everything is 0 but the goals, which the algorithms know from the start."""
-        world, pairs = self.world, int(self.world.first_pair[-1])
-        goals = world.first_pair[:-1][world.is_goal]
-        prizes = world.reward[world.first_outcome[goals]]
+        instance, pairs = self.instance, int(self.instance.first_pair[-1])
+        goals = instance.first_pair[:-1][instance.is_goal]
+        prizes = instance.reward[instance.first_outcome[goals]]
         q, table = np.zeros(pairs), np.zeros(self.table_shape)
         q[goals] = self.rule.phi[0] * prizes
         if self.rule.method == loops.SOPHISTICATED:
             table[:, goals, 0] = np.outer(self.rule.phi, prizes)
         updates, last_seen, counters = (np.zeros(size, np.int64) for size in (pairs, pairs, 4))
-        return loops.Memory(q, world.first_pair[:-1].copy(), updates, table, last_seen, counters)
+        return loops.Memory(q, instance.first_pair[:-1].copy(), updates, table, last_seen, counters)
 
     def run(
         self, seed: int, watched: Sequence[int], points: int, advance: Callable[[float], None]
@@ -126,12 +131,12 @@ class EpisodicTrainer:
         for done in range(0, episodes, stride):
             until = min(done + stride, episodes)
             loops.run_episodes(
-                self.world, self.rule, memory, episode, rng, until, marks, columns, curve
+                self.instance, self.rule, memory, episode, rng, until, marks, columns, curve
             )
             advance((until - done) / episodes)
         return Run(
             seed,
-            policy_of(self.model, self.world, memory.policy),
+            policy_of(self.model, self.instance, memory.policy),
             memory.q[:-1],
             memory.updates[:-1],
             int(memory.counters[loops.STEPS]),

@@ -49,13 +49,13 @@ class Episode(NamedTuple):
 
 
 @inlined
-def _draw(world: Simulator, pair: int, rng: np.random.Generator) -> int:
-    low, high = world.first_outcome[pair], world.first_outcome[pair + 1] - 1
+def _draw(instance: Simulator, pair: int, rng: np.random.Generator) -> int:
+    low, high = instance.first_outcome[pair], instance.first_outcome[pair + 1] - 1
     if low < high:
         chance = rng.random()
         while low < high:
             middle = (low + high) // 2
-            if chance < world.cumulative[middle]:
+            if chance < instance.cumulative[middle]:
                 high = middle
             else:
                 low = middle + 1
@@ -64,41 +64,41 @@ def _draw(world: Simulator, pair: int, rng: np.random.Generator) -> int:
 
 @inlined
 def _play(
-    world: Simulator, rule: Rule, memory: Memory, episode: Episode, rng: np.random.Generator
+    instance: Simulator, rule: Rule, memory: Memory, episode: Episode, rng: np.random.Generator
 ) -> int:
     """Fill in the episode, and return its length."""
-    state = world.target[_draw(world, world.first_pair[world.end], rng)]
+    state = instance.target[_draw(instance, instance.first_pair[instance.end], rng)]
     length = steps = 0
-    while state != world.end and steps < len(episode.pair):
-        first = world.first_pair[state]
-        offered = world.first_pair[state + 1] - first
+    while state != instance.end and steps < len(episode.pair):
+        first = instance.first_pair[state]
+        offered = instance.first_pair[state + 1] - first
         pair = memory.policy[state]
         if offered > 1 and rng.random() < rule.epsilon:
             pair = first + int(rng.random() * offered)
-        outcome = _draw(world, pair, rng)
+        outcome = _draw(instance, pair, rng)
         steps += 1
         is_idle = (
-            world.target[outcome] == state
-            and world.first_outcome[pair + 1] - world.first_outcome[pair] == 1
-            and world.reward[outcome] == 0
+            instance.target[outcome] == state
+            and instance.first_outcome[pair + 1] - instance.first_outcome[pair] == 1
+            and instance.reward[outcome] == 0
         )
         if not (is_idle and rule.drops_idle_steps):
             episode.state[length], episode.pair[length] = state, pair
             episode.greedy[length] = memory.policy[state]
-            episode.reward[length] = world.reward[outcome]
+            episode.reward[length] = instance.reward[outcome]
             length += 1
-        state = world.target[outcome]
+        state = instance.target[outcome]
     episode.state[length] = state
     memory.counters[STEPS] += steps
-    memory.counters[CUT_EPISODES] += state != world.end
+    memory.counters[CUT_EPISODES] += state != instance.end
     memory.counters[EPISODES] += 1
     return length
 
 
 @inlined
-def _first_best(world: Simulator, q: Floats, state: int) -> int:
-    best = world.first_pair[state]
-    for pair in range(best + 1, world.first_pair[state + 1]):
+def _first_best(instance: Simulator, q: Floats, state: int) -> int:
+    best = instance.first_pair[state]
+    for pair in range(best + 1, instance.first_pair[state + 1]):
         if q[pair] > q[best]:
             best = pair
     return int(best)
@@ -106,13 +106,13 @@ def _first_best(world: Simulator, q: Floats, state: int) -> int:
 
 @inlined
 def _adjusted_target(
-    world: Simulator, rule: Rule, memory: Memory, episode: Episode, length: int, t: int
+    instance: Simulator, rule: Rule, memory: Memory, episode: Episode, length: int, t: int
 ) -> float:
     """Update r by equation 21 and return equation 22. `table[t, pair, d]` is r^{t, t + d}."""
     r, pair = memory.table, episode.pair[t]
     following = memory.policy[episode.state[t + 1]]
     now = rule.phi[0] * episode.reward[t]
-    rate = 1.0 if world.is_goal[episode.state[t]] else rule.alpha_r
+    rate = 1.0 if instance.is_goal[episode.state[t]] else rule.alpha_r
     r[t, pair, 0] += rate * (now - r[t, pair, 0])
     adjustment = 0.0
     for delay in range(1, length - t):
@@ -123,11 +123,13 @@ def _adjusted_target(
 
 
 @inlined
-def _summed_target(world: Simulator, rule: Rule, memory: Memory, episode: Episode, t: int) -> float:
+def _summed_target(
+    instance: Simulator, rule: Rule, memory: Memory, episode: Episode, t: int
+) -> float:
     """Update r at every delay and return its weighted sum. `table[0, pair, d]` has no weight."""
     r, pair = memory.table, episode.pair[t]
     following = memory.policy[episode.state[t + 1]]
-    rate = 1.0 if world.is_goal[episode.state[t]] else rule.alpha_r
+    rate = 1.0 if instance.is_goal[episode.state[t]] else rule.alpha_r
     target = 0.0
     # Downward, since the following pair may be this one.
     for delay in range(r.shape[2] - 1, -1, -1):
@@ -139,25 +141,25 @@ def _summed_target(world: Simulator, rule: Rule, memory: Memory, episode: Episod
 
 @inlined
 def _backward_q(
-    world: Simulator, rule: Rule, memory: Memory, episode: Episode, length: int
+    instance: Simulator, rule: Rule, memory: Memory, episode: Episode, length: int
 ) -> None:
     q = memory.q
     for index in range(length):
         t = length - 1 - index if rule.is_backward else index
         state, pair, kept = episode.state[t], episode.pair[t], episode.greedy[t]
         if rule.method == BY_ADJUSTMENT:
-            target = _adjusted_target(world, rule, memory, episode, length, t)
+            target = _adjusted_target(instance, rule, memory, episode, length, t)
         else:
-            target = _summed_target(world, rule, memory, episode, t)
+            target = _summed_target(instance, rule, memory, episode, t)
         q[pair] += rule.alpha * (target - q[pair])
         memory.updates[pair] += 1
-        best = _first_best(world, q, state)
+        best = _first_best(instance, q, state)
         memory.policy[state] = best if q[kept] < q[best] else kept
 
 
 @inlined
 def _monte_carlo(
-    world: Simulator, rule: Rule, memory: Memory, episode: Episode, length: int
+    instance: Simulator, rule: Rule, memory: Memory, episode: Episode, length: int
 ) -> None:
     for t in range(length):
         state, pair = episode.state[t], episode.pair[t]
@@ -168,18 +170,18 @@ def _monte_carlo(
                 gained += rule.phi[delay] * episode.reward[t + delay]
             memory.updates[pair] += 1
             memory.q[pair] += (gained - memory.q[pair]) / memory.updates[pair]
-            memory.policy[state] = _first_best(world, memory.q, state)
+            memory.policy[state] = _first_best(instance, memory.q, state)
 
 
 @inlined
 def _sophisticated(
-    world: Simulator, rule: Rule, memory: Memory, episode: Episode, length: int
+    instance: Simulator, rule: Rule, memory: Memory, episode: Episode, length: int
 ) -> None:
     """`table[d, pair, 0]` is Q(s, a, d)."""
     q = memory.table
     for d in range(length):
         pair, following = episode.pair[d], episode.state[d + 1]
-        first, last = world.first_pair[following], world.first_pair[following + 1]
+        first, last = instance.first_pair[following], instance.first_pair[following + 1]
         expected = (1 - rule.epsilon) * q[d + 1, memory.policy[following], 0]
         for other in range(first, last):
             expected += rule.epsilon / (last - first) * q[d + 1, other, 0]
@@ -187,12 +189,12 @@ def _sophisticated(
     state, pair = episode.state[0], episode.pair[0]
     memory.q[pair] = q[0, pair, 0]
     memory.updates[pair] += 1
-    memory.policy[state] = _first_best(world, memory.q, state)
+    memory.policy[state] = _first_best(instance, memory.q, state)
 
 
 @hot_loop
 def run_episodes(
-    world: Simulator,
+    instance: Simulator,
     rule: Rule,
     memory: Memory,
     episode: Episode,
@@ -204,13 +206,13 @@ def run_episodes(
 ) -> None:
     """Go on to episode `until`. After `marks[i]` episodes, `curve[i]` gets the watched pairs' Q."""
     while memory.counters[EPISODES] < until:
-        length = _play(world, rule, memory, episode, rng)
+        length = _play(instance, rule, memory, episode, rng)
         if rule.method == MONTE_CARLO:
-            _monte_carlo(world, rule, memory, episode, length)
+            _monte_carlo(instance, rule, memory, episode, length)
         elif rule.method == SOPHISTICATED:
-            _sophisticated(world, rule, memory, episode, length)
+            _sophisticated(instance, rule, memory, episode, length)
         else:
-            _backward_q(world, rule, memory, episode, length)
+            _backward_q(instance, rule, memory, episode, length)
         mark = memory.counters[MARKS] + 1
         if memory.counters[EPISODES] == marks[mark]:
             for column in range(len(watched)):

@@ -7,16 +7,16 @@ from typing import TypeVar
 
 from exactspe.budget import Progress, within_limit
 from exactspe.checkers.context import Context
-from exactspe.checkers.equilibrium import keeps_to, spe
 from exactspe.checkers.findings import Finding, Witness
-from exactspe.checkers.hierarchy import gain_optimal
+from exactspe.checkers.inconsistency.equilibrium import keeps_to, spe
+from exactspe.checkers.long_run.hierarchy import gain_optimal
+from exactspe.checkers.long_run.threshold import blackwell
 from exactspe.checkers.optimality import optimal
-from exactspe.checkers.threshold import blackwell
-from exactspe.claims.case import Verdict
 from exactspe.errors import Undecided, unless_undecided
 from exactspe.learners.simulator import nearest_float
 from exactspe.model.policy import Policy
 from exactspe.numbers.real import Real
+from exactspe.specs.case import Verdict
 
 T = TypeVar("T")
 

@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from exactspe.budget import DEFAULT_MAX_WORK, Progress, limited
-from exactspe.claims.case import Verdict
-from exactspe.claims.world import World
+from exactspe.claims.instance import Instance
 from exactspe.errors import InputError, Undecided, located
 from exactspe.learners.judgement import Judgement, judge_policy
 from exactspe.learners.runs import Run
@@ -18,6 +17,7 @@ from exactspe.model.graphs import distances
 from exactspe.model.mdp import Model, support
 from exactspe.model.policy import Policy
 from exactspe.numbers.real import Real
+from exactspe.specs.case import Verdict
 
 
 class Miss(NamedTuple):
@@ -34,7 +34,7 @@ class Miss(NamedTuple):
 class Learning:
     """The curves' columns are the pairs of the `watched` states, in order."""
 
-    world: World
+    instance: Instance
     settings: Settings
     notes: list[str]
     watched: list[int]
@@ -43,7 +43,7 @@ class Learning:
 
     @property
     def discount_text(self) -> str:
-        return self.world.discount_source.text if self.world.discount_source else ""
+        return self.instance.discount_source.text if self.instance.discount_source else ""
 
     @property
     def is_decided(self) -> bool:
@@ -52,7 +52,9 @@ class Learning:
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
         """Each pair's state and action."""
-        return [(s, a) for s, offered in enumerate(self.world.model.all_actions) for a in offered]
+        return [
+            (s, a) for s, offered in enumerate(self.instance.model.all_actions) for a in offered
+        ]
 
     def by_policy(self) -> list[list[Run]]:
         """The runs that learned each policy, the commonest first."""
@@ -66,7 +68,7 @@ class Learning:
 
     def worst_miss(self, run: Run, *, chosen_only: bool) -> Miss | None:
         """Over the pairs that the policy chooses, or else over all that were ever updated."""
-        model, exact = self.world.model, self.judgements[run.policy].q
+        model, exact = self.instance.model, self.judgements[run.policy].q
         counted = [
             pair
             for pair, (state, action) in enumerate(self.pairs)
@@ -90,7 +92,7 @@ class Learning:
 
 
 def learn(
-    world: World,
+    instance: Instance,
     settings: Settings,
     seeds: Sequence[int],
     watch: Sequence[str] = (),
@@ -100,23 +102,23 @@ def learn(
     progress: Progress | None = None,
 ) -> Learning:
     """Run the learner once for each seed, and judge each policy that comes out."""
-    model = world.model
-    with located(file=world.case.file):
+    model = instance.model
+    with located(file=instance.case.file):
         watched = [model.state_number(name) for name in dict.fromkeys(watch)]
         watched = [state for state in watched or _first_choice(model) if model.actions[state]]
         try:
             with limited():
-                trainer = trainer_for(model, world.discount, settings)
+                trainer = trainer_for(model, instance.discount, settings)
         except Undecided as reason:
             raise InputError(f"cannot learn under this discount: {reason}") from None
         columns = [pair for state in watched for pair in pairs_of(model, state)]
         runs = list(train(trainer, seeds, columns, jobs=jobs, progress=progress))
         judgements = {
-            policy: judge_policy(world.context, policy, max_work, progress)
+            policy: judge_policy(instance.context, policy, max_work, progress)
             for policy in dict.fromkeys(run.policy for run in runs)
         }
     notes = [*trainer.notes, *_warnings(trainer.settings, runs)]
-    return Learning(world, trainer.settings, notes, watched, runs, judgements)
+    return Learning(instance, trainer.settings, notes, watched, runs, judgements)
 
 
 def _first_choice(model: Model) -> list[int]:

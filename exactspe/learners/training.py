@@ -18,14 +18,14 @@ def trainer_for(model: Model, discount: Discount, settings: Settings) -> Trainer
     """Raises `InputError` if numba is missing, or the learner does not apply."""
     starts = settings.starts or ("uniform" if settings.is_episodic else "model")
     settings = replace(settings, starts=starts)
-    world = simulator_of(model, (uniform_starts if starts == "uniform" else model_starts)(model))
+    instance = simulator_of(model, (uniform_starts if starts == "uniform" else model_starts)(model))
     if settings.is_episodic:
         from exactspe.learners.episodic import EpisodicTrainer
 
-        return EpisodicTrainer(model, discount, world, settings)
+        return EpisodicTrainer(model, discount, instance, settings)
     from exactspe.learners.delayed import DelayedTrainer
 
-    return DelayedTrainer(model, discount, world, settings)
+    return DelayedTrainer(model, discount, instance, settings)
 
 
 def pairs_of(model: Model, state: int) -> range:

@@ -7,7 +7,7 @@ and transitions likewise, choice by choice.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, TypeVar, overload
@@ -17,7 +17,7 @@ from flint import fmpq
 
 from exactspe.budget import spend
 from exactspe.model.interning import Integers, Interned, Mask
-from exactspe.model.mdp import Action
+from exactspe.model.mdp import Action, value_text
 from exactspe.model.memory import Remembering
 from exactspe.numbers.real import Real
 
@@ -184,6 +184,9 @@ class ArrayActions(_ByState[tuple[Action, ...]]):
         super().__init__(arrays.transitions.state_count)
         self.arrays = arrays
 
+    def afresh(self) -> ArrayActions:
+        return ArrayActions(replace(self.arrays, transitions=replace(self.arrays.transitions)))
+
     def _make(self, first: int, end: int) -> Sequence[tuple[Action, ...]]:
         return self.arrays.actions_of(first, end)
 
@@ -199,9 +202,12 @@ class Valuations(_ByState[str]):
         super().__init__(len(next(iter(variables.values()))))
         self.variables = variables
         self._parts = [
-            Interned([f"{name}={value}" for value in column.table], column.codes)
+            Interned([f"{name}={value_text(value)}" for value in column.table], column.codes)
             for name, column in variables.items()
         ]
+
+    def afresh(self) -> Valuations:
+        return Valuations(self.variables)
 
     def __contains__(self, name: object) -> bool:
         """Most names that a claim uses are not states', and naming them all takes long."""

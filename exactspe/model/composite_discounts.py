@@ -76,6 +76,7 @@ class _Overtaking(Discount):
         self.key = "overtaking", ordinary.key
         self.never_rises = ordinary.never_rises
         self.never_vanishes = ordinary.never_vanishes
+        self.is_unknown = ordinary.is_unknown
         self._ordinary = ordinary
 
     @property

@@ -13,7 +13,6 @@ from exactspe.numbers.functions import power
 from exactspe.numbers.radicals import radical
 from exactspe.numbers.real import ONE, ZERO, Infinity, Real, sign
 from exactspe.numbers.sums import closed
-from exactspe.numbers.weights import LinearForm
 
 
 class OutsideDomain(InputError):
@@ -50,6 +49,8 @@ class Discount(ABC):
     never_rises = False
     never_vanishes = False
     is_summable = False
+    is_unknown = False
+    """This is phi(t), which stands for every discount."""
     is_consistent = False
     """phi(t) = delta^t, so that no later self disagrees with an earlier one."""
     length: int | None = None
@@ -102,11 +103,6 @@ class Discount(ABC):
     def gamma(self) -> Real | None:
         """The factor of an exponential discount, which is below 1."""
         return self.delta if self.is_consistent and self.is_summable else None
-
-    @property
-    def is_unknown(self) -> bool:
-        """Whether this is phi(t), which stands for every discount."""
-        return isinstance(self.weight(1), LinearForm)
 
 
 Tail: TypeAlias = tuple[int, Sequence[tuple[Real, Discount]]]
@@ -209,6 +205,15 @@ class Formula(Discount):
 
     def _weight(self, delay: int) -> Real:
         return self._formula(delay)
+
+
+class Unknown(Formula):
+    """phi(t), with the weights of a region."""
+
+    is_unknown = True
+
+    def __init__(self, weight: Callable[[int], Real]) -> None:
+        super().__init__(weight, never_rises=True)
 
 
 UNDISCOUNTED = Geometric(ONE, ONE)

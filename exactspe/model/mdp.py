@@ -15,7 +15,8 @@ from flint import fmpq
 
 from exactspe.errors import InputError, did_you_mean, shortened
 from exactspe.model.memory import Remembering
-from exactspe.numbers.real import ONE, Real
+from exactspe.numbers.printing import exact_text
+from exactspe.numbers.real import ONE, Number, Real
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -59,7 +60,9 @@ class Model(Remembering):
     """A model, compiled to numbered states. `model.building` makes and validates one.
 
     `labels` gives the numbers of the states that have each label. `reward_models` are the named
-    rewards of an imported file, each with one number for each action of each state.
+    rewards of an imported file, each with one number for each action of each state. If
+    none of several is in force, `unnamed_rewards` lists them. `variables` gives each one's value by
+    state, and `words` are those of their values that are text.
 
     A large model comes `from_arrays`. Its `states` and `actions` are then made only when read.
     """
@@ -70,6 +73,10 @@ class Model(Remembering):
     grid: Grid | None = None
     labels: Mapping[str, Set[int]] = field(default_factory=dict)
     reward_models: Mapping[str, Interned[Real]] = field(default_factory=dict)
+    unnamed_rewards: tuple[str, ...] = ()
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    words: Set[str] = frozenset()
+    horizon: int | None = None
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
@@ -97,12 +104,24 @@ class Model(Remembering):
             known = list(self.reward_models)
             hint = did_you_mean(name, known) or f"; it has {listed(known) or 'none'}"
             raise InputError(f"the model has no reward model {shortened(name)!r}{hint}")
-        if self.reward_models[name] is self.arrays.rewards:
-            return self
         arrays = replace(self.arrays, rewards=self.reward_models[name], payoffs=None)
-        return self.remember(
-            ("rewarded by", name), lambda: replace(self, actions=ArrayActions(arrays))
+        return replace(self, actions=ArrayActions(arrays), unnamed_rewards=())
+
+    def check_rewards(self) -> None:
+        """Raise `InputError` unless it is clear what the model pays."""
+        if self.unnamed_rewards:
+            shown = listed([name or '""' for name in self.unnamed_rewards])
+            raise InputError(
+                f"the file has the reward models {shown}: name one with `reward_model`"
+            )
+
+    def afresh(self) -> Model:
+        """The same model, with nothing remembered."""
+        states, actions = (
+            part.afresh() if hasattr(part, "afresh") else part
+            for part in (self.states, self.actions)
         )
+        return replace(self, states=states, actions=actions)  # type: ignore[arg-type]
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -110,13 +129,13 @@ class Model(Remembering):
 
     @cached_property
     def names(self) -> Set[str]:
-        """The names of all states and actions."""
+        """The names of all states and actions, and the words."""
         if arrays := self._given_arrays:
             states = (
                 frozenset(self.states) if isinstance(self.states, (tuple, list)) else self.states
             )
             return _Names(states, frozenset(arrays.action_names.table))
-        return frozenset(self.states) | {a.name for offered in self.actions for a in offered}
+        return {*self.states, *self.words, *(a.name for offered in self.actions for a in offered)}
 
     @cached_property
     def all_actions(self) -> Allowed:
@@ -249,6 +268,13 @@ def support(distribution: Distribution) -> list[int]:
 
 def with_actions(allowed: Allowed, state: int, actions: Iterable[int]) -> Allowed:
     return (*allowed[:state], tuple(actions), *allowed[state + 1 :])
+
+
+def value_text(value: object) -> str:
+    """A variable's value, as the name of a state or an action has it."""
+    if isinstance(value, Number):
+        return exact_text(value) or "a number that has no exact form"
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def listed(names: Sequence[str], conjunction: str = "and", most: int = 12) -> str:

@@ -21,7 +21,7 @@ from exactspe.model.composite_discounts import Mixture
 from exactspe.model.discount import Discount, Finite, power_law, quasi_hyperbolic
 from exactspe.numbers.functions import exp, power
 from exactspe.numbers.radicals import radical
-from exactspe.numbers.real import ONE, ZERO, Real, sign, total
+from exactspe.numbers.real import ONE, ZERO, Order, Real, compare, sign, total
 
 _LATEST_START = 2_048
 # Each weight before a start that moves with a parameter splits that parameter's range.
@@ -78,7 +78,9 @@ class NormalForm:
                 added.append(term)
             else:
                 added[like] = term._replace(factor=added[like].factor + term.factor)
-        return NormalForm(tuple(term for term in added if term.factor != 0), start)
+        return NormalForm(
+            tuple(term for term in added if compare(term.factor, ZERO) is not Order.EQUAL), start
+        )
 
     @staticmethod
     def constant(value: Real) -> NormalForm:
@@ -137,7 +139,9 @@ class NormalForm:
                 return direction, delay
         raise NotNormal
 
-    def as_discount(self, weight: Callable[[int], Real], never_rises: Callable[[], bool]) -> Discount:
+    def as_discount(
+        self, weight: Callable[[int], Real], never_rises: Callable[[], bool]
+    ) -> Discount:
         """The plainest discount with this form. `weight` gives, and checks, the first weights.
 
         `never_rises` tries to show from the formula that it never rises, nor falls below 0.

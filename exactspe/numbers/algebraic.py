@@ -55,8 +55,9 @@ class Algebraic(Number):
     def shares_field(self, other: Algebraic) -> bool:
         return self.generator.same_as(other.generator)
 
-    def substituted_into(self, polynomial: fmpq_poly) -> Real:
-        return self._in_field(polynomial(self.coordinates))
+    def substituted_into(self, polynomial: fmpq_poly) -> Real | None:
+        is_linear = self.coordinates.degree() == 1
+        return self._in_field(polynomial(self.coordinates)) if is_linear else None
 
     def plus(self, other: Real) -> Real:
         if isinstance(other, fmpq):

@@ -9,11 +9,19 @@ from exactspe.errors import InputError, LimitReached, Undecided
 from exactspe.numbers.algebraic import Algebraic, real_roots
 from exactspe.numbers.annihilators import MAX_DEGREE, P, X, eliminate, lift, lower
 from exactspe.numbers.isolation import keeps_sign_to_one, may_have_root
-from exactspe.numbers.parametric import RationalFunction, Trace, branch_through, separate_branches
-from exactspe.numbers.polynomials import Polynomial, add, evaluate, multiply, polynomial
+from exactspe.numbers.polynomials import Polynomial, add, evaluate, multiply, polynomial, value_at
 from exactspe.numbers.rationals import rational_between, rational_hull
-from exactspe.numbers.real import ONE, ZERO, Infinity, Real, ball, sign, working_precision
-from exactspe.numbers.substitution import value_at
+from exactspe.numbers.real import (
+    ONE,
+    ZERO,
+    Infinity,
+    Number,
+    Real,
+    Symbolic,
+    ball,
+    sign,
+    working_precision,
+)
 
 _DEGREE_WORTH_TESTING = 20
 _SCREENING_BITS = 512
@@ -31,13 +39,13 @@ def unit_roots(function: Polynomial, above: Real = ZERO) -> list[tuple[Real, int
         roots = real_roots(function, floor, ONE)
     else:
         coefficients = function.coeffs()
-        sample = next(value for value in coefficients if not isinstance(value, fmpq))
-        if isinstance(sample, RationalFunction):
-            roots = _parametric_roots(coefficients, sample.trace)
+        sample = max((one for one in coefficients if isinstance(one, Number)), key=lambda x: x.rank)
+        if isinstance(sample, Symbolic):
+            roots = sample.unit_roots(coefficients)
         elif isinstance(sample, Algebraic):
             roots = _roots_over_field(coefficients, sample)
         else:
-            raise _beyond_reach()
+            raise beyond_reach()
     return [(root, multiplicity) for root, multiplicity in roots if root > above]
 
 
@@ -58,28 +66,6 @@ def _simple_floor(value: Real) -> fmpq:
     return fmpq((floor * scale).floor(), scale)
 
 
-def _parametric_roots(coefficients: Sequence[Real], trace: Trace) -> list[tuple[Real, int]]:
-    fractions = []
-    common = fmpq_poly([1])
-    for value in coefficients:
-        if isinstance(value, fmpq):
-            fractions.append((fmpq_poly([value]), fmpq_poly([1])))
-        elif isinstance(value, RationalFunction) and value.trace is trace:
-            fractions.append((value.numerator, value.denominator))
-            common *= value.denominator // common.gcd(value.denominator)
-        else:
-            raise _beyond_reach()
-    trace.guard(common)
-    curve = _curve([top * (common // bottom) for top, bottom in fractions])
-    # With 0 and 1 among the branches, the guards also mark where a root enters or leaves.
-    separate_branches(trace, curve * X * (X - 1))
-    at_sample = lower(curve.subs({"p": trace.sample}))
-    return [
-        (branch_through(trace, curve, root), multiplicity)
-        for root, multiplicity in real_roots(at_sample, ZERO, ONE)
-    ]
-
-
 def _roots_over_field(coefficients: Sequence[Real], member: Algebraic) -> list[tuple[Real, int]]:
     coordinates = []
     for value in coefficients:
@@ -88,8 +74,8 @@ def _roots_over_field(coefficients: Sequence[Real], member: Algebraic) -> list[t
         elif isinstance(value, Algebraic) and value.shares_field(member):
             coordinates.append(value.coordinates)
         else:
-            raise _beyond_reach()
-    norm = eliminate(_curve(coordinates), lift(member.generator.polynomial, P), "p")
+            raise beyond_reach()
+    norm = eliminate(curve_of(coordinates), lift(member.generator.polynomial, P), "p")
     candidates = [candidate for candidate, _ in real_roots(lower(norm), ZERO, ONE)]
     # Every root is a root of the norm, so no other lies between a candidate's two fences.
     fences = [rational_between(*gap) for gap in pairwise([ZERO, *candidates, ONE])]
@@ -124,12 +110,12 @@ def _derivative(coefficients: Sequence[Real]) -> Sequence[Real]:
     return [value * power for power, value in enumerate(coefficients)][1:]
 
 
-def _curve(coefficients: Sequence[fmpq_poly]) -> fmpq_mpoly:
+def curve_of(coefficients: Sequence[fmpq_poly]) -> fmpq_mpoly:
     return sum((lift(c, P) * X**power for power, c in enumerate(coefficients)), 0 * X)
 
 
-def _beyond_reach() -> Undecided:
-    return Undecided("roots are found only where the model is rational in one parameter")
+def beyond_reach() -> Undecided:
+    return Undecided("roots are found only where the model is rational in its parameters")
 
 
 def roots_between(coefficients: Sequence[Real], lower: Real, upper: Real) -> list[Real]:
@@ -142,7 +128,7 @@ def roots_between(coefficients: Sequence[Real], lower: Real, upper: Real) -> lis
     if isinstance(whole, fmpq_poly):
         return [root for root, _ in real_roots(whole) if lower <= root <= upper]
     if isinstance(lower, Infinity) or isinstance(upper, Infinity):
-        raise _beyond_reach()
+        raise beyond_reach()
     stretch = polynomial([lower, upper - lower])
     on_unit = polynomial([])
     for value in reversed(coefficients):

@@ -7,8 +7,8 @@ from exactspe.errors import InputError, LimitReached, Undecided
 from exactspe.numbers import annihilators
 from exactspe.numbers.algebraic import Algebraic, positive_root
 from exactspe.numbers.logarithms import PI, Angle, Log
-from exactspe.numbers.parametric import Parametric, branch_through
-from exactspe.numbers.real import ONE, ZERO, Infinity, Real, is_zero, sign
+from exactspe.numbers.rationals import rational_hull
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, Symbolic, is_zero, sign
 from exactspe.numbers.sums import Applied, Sum, closed
 
 MAX_BITS = 4_000_000
@@ -50,6 +50,18 @@ def bounded(value: Real) -> Real:
     return value
 
 
+def floor(value: Real) -> Real:
+    """The greatest whole number that is no greater, found by comparisons alone."""
+    if isinstance(value, (fmpq, Infinity)):
+        return fmpq(value.floor()) if isinstance(value, fmpq) else value
+    near = value.at_sample() if isinstance(value, Symbolic) else value
+    whole = fmpq(rational_hull(near)[0].floor())
+    while (step := -1 if value < whole else int(value >= whole + 1)) != 0:
+        spend(20, "rounding a number")
+        whole += step
+    return whole
+
+
 def sqrt(value: Real) -> Real:
     if sign(value) < 0:
         raise InputError("a negative number has no real square root")
@@ -83,7 +95,7 @@ def exp(value: Real) -> Real:
             if isinstance(atom, Log) and is_small:
                 return power(atom.argument, factor) * exp(value - atom.as_real() * factor)
     result = Applied("exp", (value,), arb.exp).as_real()
-    if not isinstance(value, Parametric) and abs(value) > MAX_BITS // 2:
+    if abs(value) > MAX_BITS // 2:
         raise _too_large()
     return result
 
@@ -109,9 +121,8 @@ def _exponent_of(value: Sum) -> Real | None:
 def _root(value: Real, index: int) -> Real:
     if isinstance(value, (fmpq, Algebraic)):
         return positive_root(value, index)
-    if isinstance(value, Parametric):
-        curve = annihilators.of_root(value.annihilator(), index)
-        return branch_through(value.trace, curve, _root(value.at_sample(), index))
+    if isinstance(value, Symbolic):
+        return value.radical(index)
     return exp(log(value) / index)
 
 

@@ -10,7 +10,7 @@ from flint import arb, fmpq, fmpz, fmpz_mat
 
 from exactspe.budget import spend
 from exactspe.numbers.real import ONE, ZERO, Real, ball, is_zero, total, working_precision
-from exactspe.numbers.sums import Atom, Family, Terms, key_of
+from exactspe.numbers.sums import Atom, AtomGroup, Terms, key_of
 
 _LATTICE_BITS = 200
 _MAX_EXPONENT = 200
@@ -22,7 +22,7 @@ class Log(Atom):
     def __init__(self, argument: Real) -> None:
         super().__init__(("log", key_of(argument)))
         self.argument = argument
-        self.family = _LOGARITHMS
+        self.group = _LOGARITHMS
 
     def enclose(self, bits: int) -> arb:
         return ball(self.argument - 1, bits).log1p()
@@ -34,13 +34,13 @@ class Angle(Atom):
     def __init__(self, argument: Real) -> None:
         super().__init__(("atan", key_of(argument)))
         self.argument = argument
-        self.family = _ANGLES
+        self.group = _ANGLES
 
     def enclose(self, bits: int) -> arb:
         return ball(self.argument, bits).atan()
 
 
-class _Logarithms(Family):
+class _Logarithms(AtomGroup):
     def close(self, terms: Terms) -> Real | None:
         if len(terms) < 2:
             return None
@@ -59,7 +59,7 @@ class _Logarithms(Family):
         return total(log.as_real() * factor for log, factor in reduced.items())
 
 
-class _Angles(Family):
+class _Angles(AtomGroup):
     def close(self, terms: Terms) -> Real | None:
         angles: dict[Log | Angle, Real] = {Angle(ONE): ZERO}
         angles.update({atom: factor for atom, factor in terms.items() if isinstance(atom, Angle)})

@@ -105,3 +105,13 @@ def split_at_one(divided: Polynomial) -> tuple[int, Real]:
             return order, partial_sums[-1]
         coefficients, order = partial_sums[:-1], order + 1
     return 0, ZERO
+
+
+def value_at(polynomial: Polynomial, point: Real) -> Real:
+    """One flint composition where the point allows it, and Horner's rule elsewhere."""
+    if isinstance(polynomial, fmpq_poly):
+        spend(2 + polynomial.degree(), "evaluating a polynomial")
+        value = polynomial(point) if isinstance(point, fmpq) else point.substituted_into(polynomial)
+        if value is not None:
+            return value
+    return evaluate(polynomial.coeffs(), point)

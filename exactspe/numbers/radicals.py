@@ -11,7 +11,7 @@ from flint import arb, fmpq, fmpz
 from exactspe.budget import spend
 from exactspe.numbers.functions import power
 from exactspe.numbers.real import ONE, Real, total
-from exactspe.numbers.sums import Atom, Family, Terms
+from exactspe.numbers.sums import Atom, AtomGroup, Terms
 
 _MOST_JOINED_DEGREE = 256
 _BITS_OF_A_FACTOR = 16
@@ -42,7 +42,7 @@ class _Radical(Atom):
     def __init__(self, exponents: dict[fmpz, fmpq]) -> None:
         super().__init__(("radical", str(sorted(exponents.items()))))
         self.exponents = exponents
-        self.family = _RADICALS
+        self.group = _RADICALS
 
     def enclose(self, bits: int) -> arb:
         return prod((arb(p) ** arb(own) for p, own in self.exponents.items()), start=arb(1))
@@ -52,7 +52,7 @@ class _Radical(Atom):
         return prod((power(fmpq(p), own) for p, own in self.exponents.items()), start=start)
 
 
-class _Radicals(Family):
+class _Radicals(AtomGroup):
     def close(self, terms: Terms) -> Real | None:
         radicals = {atom: factor for atom, factor in terms.items() if isinstance(atom, _Radical)}
         indices: dict[fmpz, fmpz] = {}

@@ -14,7 +14,7 @@ from enum import Enum
 from threading import RLock
 from typing import ClassVar, TypeAlias
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq, fmpq_poly, fmpz
 
 from exactspe.errors import InputError, LimitReached, Undecided
 
@@ -31,6 +31,8 @@ class Number(ABC):
 
     __slots__ = ()
     rank: ClassVar[int]
+    splits: ClassVar[bool] = False
+    """Whether `<` costs less than a sign, since it need not tell a tie."""
 
     @abstractmethod
     def plus(self, other: Real) -> Real: ...
@@ -52,6 +54,10 @@ class Number(ABC):
     def order(self, other: Real) -> int:
         """The sign of this number less the other."""
         return sign(self - other)
+
+    def substituted_into(self, polynomial: fmpq_poly) -> Real | None:
+        """The polynomial's value here, if there is a quicker way to it than Horner's rule."""
+        return None
 
     def __add__(self, other: Operand) -> Real:
         if isinstance(other, Number):
@@ -117,6 +123,24 @@ class Number(ABC):
 
 Real: TypeAlias = fmpq | Number
 Operand: TypeAlias = fmpq | Number | int | fmpz
+
+
+class Symbolic(Number):
+    """A number that depends on the unknowns of a region."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def at_sample(self) -> Real:
+        """Its value at some point, which is of the region if one is at hand."""
+
+    @abstractmethod
+    def radical(self, index: int) -> Real:
+        """The positive root of this number, which the caller has shown to be positive."""
+
+    @abstractmethod
+    def unit_roots(self, coefficients: Sequence[Real]) -> list[tuple[Real, int]]:
+        """The roots in (0, 1), with their multiplicities, of a polynomial over its region."""
 
 
 class Infinity(Number):
@@ -265,6 +289,8 @@ def greatest(values: Iterable[Real]) -> Real:
     """The greatest value, or minus infinity if there is none. Divergent values may tie."""
     pending = list(values)
     infinite = [value for value in pending if isinstance(value, Infinity)]
+    if not infinite and any(isinstance(value, Number) and value.splits for value in pending):
+        return max(pending)
     if not infinite:
         return pending[_leaders(pending)[0]] if pending else NEG_INF
     top = max(infinite, key=lambda value: (value.direction, value.divergent))

@@ -1,6 +1,6 @@
 """Transcendental numbers, as algebraic combinations of atoms that can be enclosed.
 
-Equal atoms cancel, which proves ties; enclosures prove strict signs. Atoms of one `Family` may
+Equal atoms cancel, which proves ties; enclosures prove strict signs. Atoms of one `AtomGroup` may
 also be rewritten together, as log 6 = log 2 + log 3 is, and that is tried only when an enclosure
 fails to show a sign. What is left after both is undecided.
 """
@@ -8,8 +8,7 @@ fails to show a sign. What is left after both is undecided.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import TypeAlias
 
@@ -39,7 +38,7 @@ _MOST_JOINED_DEGREE = 16
 Terms: TypeAlias = Mapping["Atom", Real]
 
 
-class Family:
+class AtomGroup:
     """Atoms among which exact relations may hold."""
 
     def merge(self, terms: Terms) -> Real | None:
@@ -57,7 +56,7 @@ class Atom(ABC):
     Past `useful_bits`, the enclosure tightens no further.
     """
 
-    family: Family | None = None
+    group: AtomGroup | None = None
     useful_bits = MAX_BITS
 
     def __init__(self, key: Hashable) -> None:
@@ -121,24 +120,19 @@ class Anywhere(Atom):
         return arb(self.lower).union(arb(self.upper))
 
 
-@contextmanager
-def anywhere(lower: fmpq, upper: fmpq) -> Iterator[Real]:
-    yield Anywhere(lower, upper).as_real()
-
-
 class Summand(Atom):
     """An algebraic term that is kept apart, since adding it in would multiply two large degrees."""
 
     def __init__(self, value: Algebraic) -> None:
         super().__init__(("summand", value.key))
         self.value = value
-        self.family = _SUMMANDS
+        self.group = _SUMMANDS
 
     def enclose(self, bits: int) -> arb:
         return self.value.ball(bits)
 
 
-class _Summands(Family):
+class _Summands(AtomGroup):
     def close(self, terms: Terms) -> Real:
         return total(atom.value * c for atom, c in terms.items() if isinstance(atom, Summand))
 
@@ -203,7 +197,7 @@ class Sum(Number):
     def sign(self) -> int:
         if found := _sign_of_ball(self.ball(_FIRST_BITS)):
             return found
-        value = _rewritten(self, lambda family, terms: family.merge(terms))
+        value = _rewritten(self, lambda group, terms: group.merge(terms))
         if found := _sign_of_ball(ball(value, min(_BITS_BEFORE_CLOSING, useful_bits(value)))):
             return found
         value = closed(value)
@@ -260,7 +254,7 @@ def closed(value: Real) -> Real:
     """The same value with every known exact relation applied, as far as the limits allow."""
     # Twice, because closing a series yields logarithms, which have relations of their own.
     for _ in range(2):
-        value = _rewritten(value, lambda family, terms: family.close(terms))
+        value = _rewritten(value, lambda group, terms: group.close(terms))
     return value
 
 
@@ -273,15 +267,15 @@ def key_of(value: Real) -> Hashable:
     raise Undecided("a value is not a rational or algebraic function of the parameter")
 
 
-def _rewritten(value: Real, rewrite: Callable[[Family, Terms], Real | None]) -> Real:
+def _rewritten(value: Real, rewrite: Callable[[AtomGroup, Terms], Real | None]) -> Real:
     if not isinstance(value, Sum):
         return value
-    by_family: dict[Family | None, dict[Atom, Real]] = {}
+    by_group: dict[AtomGroup | None, dict[Atom, Real]] = {}
     for atom, factor in value.terms.items():
-        by_family.setdefault(atom.family, {})[atom] = factor
+        by_group.setdefault(atom.group, {})[atom] = factor
     result = value.constant
-    for family, terms in by_family.items():
-        replacement = None if family is None else rewrite(family, terms)
+    for group, terms in by_group.items():
+        replacement = None if group is None else rewrite(group, terms)
         result = result + (Sum(ZERO, terms) if replacement is None else replacement)
     return result
 

@@ -18,7 +18,7 @@ from .values import Discount
 
 
 @dataclass
-class World:
+class Instance:
     """A claim of a case, with some of the names of its `for` bound."""
 
     case: dict[str, Any]
@@ -72,44 +72,48 @@ class World:
         )
 
 
-def verify(world: World) -> None:
+def verify(instance: Instance) -> None:
     """Return only if the claim has the verdict that the certificate gives it."""
-    if (verdict := world.claim["verdict"]) not in ("proved", "refuted"):
+    if (verdict := instance.claim["verdict"]) not in ("proved", "refuted"):
         raise Uncertified(f"a claim that is {verdict} has no evidence")
-    require(verdict == "refuted" or "family" not in world.case, "one model proves no conjecture")
-    if (is_true := holds(world, world.claim.get("for", []))) != (verdict == "proved"):
+    require(verdict == "refuted" or "family" not in instance.case, "one model proves no conjecture")
+    if (is_true := holds(instance, instance.claim.get("for", []))) != (verdict == "proved"):
         raise WrongVerdict(f"the claim is {'true' if is_true else 'false'}")
 
 
-def holds(world: World, ranges: list[str]) -> bool:
+def holds(instance: Instance, ranges: list[str]) -> bool:
     if not ranges:
-        if "family" in world.case:
-            require(is_member(world.model, world.case["family"]), "the model is not in the family")
+        if "family" in instance.case:
+            require(
+                is_member(instance.model, instance.case["family"]), "the model is not in the family"
+            )
         # The claim holds if its assumption is false, or if it is true itself.
         ways = [
-            (world.claim[key], key == "claim") for key in ("assume", "claim") if key in world.claim
+            (instance.claim[key], key == "claim")
+            for key in ("assume", "claim")
+            if key in instance.claim
         ]
-        return some(ways, lambda way: world.evaluator.truth(parse(way[0])) == way[1])
+        return some(ways, lambda way: instance.evaluator.truth(parse(way[0])) == way[1])
     node = of_kind(ast.Compare, parse(ranges[0]))
     operands, ops = [node.left, *node.comparators], [type(op) for op in node.ops]
     places = operands[1:2] if len(ops) == 2 else operands[:1] if ops == [ast.In] else operands
-    taken = {*world.bindings, *CONSTANTS, "pi", "π"}
+    taken = {*instance.bindings, *CONSTANTS, "pi", "π"}
     names = [x.id for x in places if isinstance(x, ast.Name) and x.id not in taken]
     names = [name for name in names if not re.fullmatch(DECIMAL, name)]
     require(names and len(ops) <= 2, "`for` is not a range over a new name")
-    name = min(names, key=lambda x: x in world.parameters)  # In `eps < g`, it is g.
+    name = min(names, key=lambda x: x in instance.parameters)  # In `eps < g`, it is g.
 
     def holds_at(value: Any) -> bool:
         spend(20)
-        return holds(replace(world, bindings={**world.bindings, name: value}), ranges[1:])
+        return holds(replace(instance, bindings={**instance.bindings, name: value}), ranges[1:])
 
     if ops == [ast.In]:
-        return every(members(world.evaluator.value(operands[1])), holds_at)
+        return every(members(instance.evaluator.value(operands[1])), holds_at)
     require(set(ops) <= {ast.Lt, ast.LtE} or set(ops) <= {ast.Gt, ast.GtE}, "`for` is not a range")
-    if name in world.claim.get("at", {}):
-        point = rational(world.claim["at"][name])
+    if name in instance.claim.get("at", {}):
+        point = rational(instance.claim["at"][name])
         variable = next(x for x in places if getattr(x, "id", None) == name)
-        sides = [point if x is variable else world.evaluator.number(x) for x in operands]
+        sides = [point if x is variable else instance.evaluator.number(x) for x in operands]
         is_inside = all(compare(*sides[i : i + 2]) in ORDERS[op] for i, op in enumerate(ops))
         require(is_inside, f"the point given for {name} is outside its range")
         if not holds_at(point):

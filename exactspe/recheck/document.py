@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .claims import World, verify
+from .claims import Instance, verify
 from .model import Evidence
 from .outcomes import Rejected, Uncertified, Work, require
 from .polynomials import rational
@@ -100,26 +100,26 @@ def read(path: Path) -> Any:
     return document["cases"]
 
 
-def _validate(world: World) -> None:
+def _validate(instance: Instance) -> None:
     """The parameters, models and written policies, whether or not a claim uses them."""
-    policies = world.case.get("policies", {})
-    require(not policies.keys() & world.parameters.keys(), "a name is a parameter and a policy")
-    for name in world.parameters:
-        world.defined(name)
-    for written in world.case["models"]:
+    policies = instance.case.get("policies", {})
+    require(not policies.keys() & instance.parameters.keys(), "a name is a parameter and a policy")
+    for name in instance.parameters:
+        instance.defined(name)
+    for written in instance.case["models"]:
         where = {name: rational(value) for name, value in written.get("where", {}).items()}
-        require(where.keys() <= world.parameters.keys(), "`where` names an unknown parameter")
-        World(world.case, {}, world.evidence, where).model_from(written)
+        require(where.keys() <= instance.parameters.keys(), "`where` names an unknown parameter")
+        Instance(instance.case, {}, instance.evidence, where).model_from(written)
     for name, policy in policies.items():
-        if isinstance(policy, dict) and world.written_model() is not None:
-            world.defined(name)
+        if isinstance(policy, dict) and instance.written_model() is not None:
+            instance.defined(name)
 
 
-def attempt(world: World, max_work: float) -> Exception | None:
+def attempt(instance: Instance, max_work: float) -> Exception | None:
     """What stops the claim from being verified; or, with no claim, the case from being valid."""
     Work.left = max_work * 1e6
     try:
-        (verify if world.claim else _validate)(world)
+        (verify if instance.claim else _validate)(instance)
     except (Rejected, Uncertified) as fault:
         return fault
     except RecursionError:
@@ -133,7 +133,7 @@ def _faults(case: dict[str, Any], max_work: float) -> Iterator[tuple[str, Except
     evidence = Evidence(case["evidence"])
     for error in case.get("errors", []):
         yield "what the case file left unchecked", Uncertified(f"bad input: {error}")
-    if invalid := attempt(World(case, {}, evidence), max_work):
+    if invalid := attempt(Instance(case, {}, evidence), max_work):
         yield "the model, the parameters and the policies", invalid
     for claim in case["claims"]:
         scope = [f"for {one}" for one in claim.get("for", [])]
@@ -146,7 +146,7 @@ def _faults(case: dict[str, Any], max_work: float) -> Iterator[tuple[str, Except
         if invalid or "uncertified" in claim:
             yield line, Uncertified(claim.get("uncertified", "its case is not shown to be valid"))
         else:
-            yield line, attempt(World(case, claim, evidence), max_work)
+            yield line, attempt(Instance(case, claim, evidence), max_work)
 
 
 def _show(lead: str, text: str = "", stream: Any = None) -> None:

@@ -22,7 +22,7 @@ from .reals import Infinity, Real, compare, fraction, multiply
 from .values import Discount
 
 if TYPE_CHECKING:
-    from .claims import World
+    from .claims import Instance
 
 CONSTANTS = {"inf": Infinity(1), "True": True, "true": True, "False": False, "false": False}
 ORDERS = {ast.Lt: [-1], ast.LtE: [-1, 0], ast.Gt: [1], ast.GtE: [0, 1]}
@@ -89,7 +89,7 @@ FUNCTIONS: dict[str, tuple[str, Callable[..., Any]]] = {
 class Evaluator:
     """`bound` holds the variables of `for`, `all` and `any`. Constants have no model."""
 
-    world: World
+    instance: Instance
     bound: dict[str, Any]
     has_model: bool = True
 
@@ -145,13 +145,13 @@ class Evaluator:
     def _name(self, name: str) -> Any:
         if re.fullmatch(DECIMAL, name):
             return decimal(name)
-        if name in self.world.parameters and (name in CONSTANTS or name[0].isdigit()):
+        if name in self.instance.parameters and (name in CONSTANTS or name[0].isdigit()):
             raise Uncertified(f"{name} reads as a constant, and is a parameter here; rename it")
         if (
-            value := self.bound[name] if name in self.bound else self.world.defined(name)
+            value := self.bound[name] if name in self.bound else self.instance.defined(name)
         ) is not None:
             return value
-        if name != "inf" and self.has_model and name in self.world.model.labels:
+        if name != "inf" and self.has_model and name in self.instance.model.labels:
             return name
         if name in ("pi", "π"):
             raise Uncertified("pi is not among what can be certified")
@@ -161,14 +161,18 @@ class Evaluator:
     def _declared(self, value: Any) -> str:
         is_whole = isinstance(value, Fraction) and value.denominator == 1
         label: str = text(value) if is_whole else of_kind(str, value)
-        require(self.has_model and label in self.world.model.labels, f"there is no label {label}")
+        require(
+            self.has_model and label in self.instance.model.labels, f"there is no label {label}"
+        )
         return label
 
     def _label(self, node: ast.expr) -> str:
         """Where a state or an action is wanted, a name that is not a variable is that label."""
         if isinstance(node, ast.Name) and node.id not in self.bound:
             is_padded = (
-                node.id.isascii() and node.id.isdigit() and node.id not in self.world.model.labels
+                node.id.isascii()
+                and node.id.isdigit()
+                and node.id not in self.instance.model.labels
             )
             return self._declared(decimal(node.id) if is_padded else node.id)
         return self._declared(self.value(node))
@@ -212,7 +216,7 @@ class Evaluator:
         raise Uncertified(f"{name}(...) is not among what can be certified")
 
     def _call(self, name: str, node: ast.Call) -> Any:
-        (kinds, function), model = FUNCTIONS[name], self.world.model
+        (kinds, function), model = FUNCTIONS[name], self.instance.model
         wanted, fault = kinds.lstrip("d"), f"{name} is called wrongly"
         require(len(wanted.rstrip("S")) <= len(node.args) <= len(wanted), fault)
         require([x.arg for x in node.keywords] in ([], ["under"] * kinds.count("d")), fault)
@@ -220,7 +224,7 @@ class Evaluator:
         arguments: list[Any] = []
         if "d" in kinds:
             under = self.discount(node.keywords[0].value) if node.keywords else None
-            arguments.append(under or self.world.discount())
+            arguments.append(under or self.instance.discount())
         for kind, argument in zip(wanted, node.args, strict=False):
             if kind == "p":
                 arguments.append(of_kind(Policy, self.value(argument)))

@@ -27,11 +27,11 @@ def write_solve_report(path: Path, solution: Solution) -> None:
     from exactspe.reports.solutions import solve_document
     from exactspe.reports.writing import write_document
 
-    write_document(path, solve_document(solution), solution.world.case.files)
+    write_document(path, solve_document(solution), solution.instance.case.files)
 
 
 def write_sweep_report(path: Path, sweep: Sweep) -> None:
     from exactspe.reports.sweeps import sweep_document
     from exactspe.reports.writing import write_document
 
-    write_document(path, sweep_document(sweep), sweep.world.case.files)
+    write_document(path, sweep_document(sweep), sweep.instance.case.files)

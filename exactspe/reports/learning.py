@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from exactspe.checkers.findings import policy_text
-from exactspe.claims.case import Verdict
 from exactspe.errors import Undecided
 from exactspe.learners import wording
 from exactspe.learners.judgement import QUESTIONS
@@ -33,6 +32,7 @@ from exactspe.reports.document import (
 )
 from exactspe.reports.maths import valued
 from exactspe.reports.writing import write_document
+from exactspe.specs.case import Verdict
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -47,7 +47,7 @@ _BADGES = {
 
 
 def write_learning_report(path: Path, learning: Learning) -> None:
-    case, groups = learning.world.case, learning.by_policy()
+    case, groups = learning.instance.case, learning.by_policy()
     facts: list[tuple[str, Text]] = [
         ("File", Code(case.file or "")),
         ("Discount", Code(learning.discount_text)),
@@ -71,7 +71,7 @@ def write_learning_report(path: Path, learning: Learning) -> None:
 
 def curves_section(learning: Learning, state: int) -> Section:
     """The estimates at a watched state, beside the exact Q of the policy learned most often."""
-    model, runs = learning.world.model, learning.runs
+    model, runs = learning.instance.model, learning.runs
     commonest = learning.by_policy()[0]
     exact = learning.judgements[commonest[0].policy].q
     pairs, names = pairs_of(model, state), [action.name for action in model.actions[state]]
@@ -121,7 +121,7 @@ def _policy_section(learning: Learning, runs: Sequence[Run]) -> Section:
         for question, answer in judgement.answers.items()
     ]
     blocks: list[Block] = [
-        Paragraph(policy_text(learning.world.model, policy)),
+        Paragraph(policy_text(learning.instance.model, policy)),
         Table(["It is", "Verdict", "Why"], answers),
     ]
     if len(judgement.deviations) > 1:

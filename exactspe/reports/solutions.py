@@ -7,7 +7,6 @@ from exactspe.analysis import wording
 from exactspe.analysis.agents import Agent
 from exactspe.analysis.solution import NoEquilibrium, Solution
 from exactspe.checkers.findings import Witness
-from exactspe.claims.case import Claim
 from exactspe.errors import Undecided, shortened
 from exactspe.language.syntax import parse
 from exactspe.model.mdp import Model
@@ -36,8 +35,9 @@ from exactspe.reports.model_views import (
 )
 from exactspe.reports.pictures.marks import Marks
 from exactspe.reports.refutations.calculation import weights
-from exactspe.reports.refutations.evidence import Evidence
+from exactspe.reports.refutations.exhibit import Exhibit
 from exactspe.reports.refutations.explaining import calculation
+from exactspe.specs.case import Claim
 
 _MOST_ROWS = 60
 _AGENTS = (
@@ -48,7 +48,7 @@ _AGENTS = (
 
 
 def solve_document(solution: Solution) -> Document:
-    world, model = solution.world, solution.world.model
+    instance, model = solution.instance, solution.instance.model
     agents = {
         wording.AGENT_TITLES[name]: agent
         for name, agent in solution.agents.items()
@@ -71,19 +71,19 @@ def solve_document(solution: Solution) -> Document:
         "The model": attempt("The table", lambda: [model_table(model)]),
     }
     return Document(
-        shortened(world.case.title, 200) or "What the agents do",
+        shortened(instance.case.title, 200) or "What the agents do",
         [
             *attempt("The discount", partial(_heading, solution)),
-            *(Paragraph(f"Note: {note}") for note in world.case.notes),
+            *(Paragraph(f"Note: {note}") for note in instance.case.notes),
             *(Section(title, blocks) for title, blocks in parts.items() if blocks),
         ],
     )
 
 
 def _heading(solution: Solution) -> Iterator[Block]:
-    world = solution.world
-    discount: Text = [Code(solution.discount_text), ", so ", weights(world.discount, world)]
-    yield Facts([("File", Code(world.case.file or "")), ("Discount", discount)])
+    instance = solution.instance
+    discount: Text = [Code(solution.discount_text), ", so ", weights(instance.discount, instance)]
+    yield Facts([("File", Code(instance.case.file or "")), ("Discount", discount)])
 
 
 def _outcomes(solution: Solution, agents: dict[str, Agent | Undecided]) -> Iterator[Block]:
@@ -133,8 +133,8 @@ def _choice_figure(model: Model, agents: dict[str, Agent]) -> Iterator[Block]:
 
 def _worked(solution: Solution, claim: str) -> list[Block]:
     """The calculation that refutes the claim."""
-    world = solution.world
-    steps = partial(calculation, Claim(parse(claim)), world, Evidence(world.discount))
+    instance = solution.instance
+    steps = partial(calculation, Claim(parse(claim)), instance, Exhibit(instance.discount))
     return attempt("The calculation", steps)
 
 
@@ -155,7 +155,7 @@ def _commitment(solution: Solution) -> Iterator[Block]:
 
 
 def _equilibria(solution: Solution) -> Iterator[Block]:
-    model, agent = solution.world.model, solution.sophisticated
+    model, agent = solution.instance.model, solution.sophisticated
     if solution.no_equilibrium is not None:
         yield from _no_equilibrium(model, solution.no_equilibrium)
     elif isinstance(agent, Agent) and agent.policies is not None:
@@ -196,7 +196,7 @@ def _no_equilibrium(model: Model, part: NoEquilibrium) -> Iterator[Block]:
 
 
 def _long_run(solution: Solution) -> Iterator[Block]:
-    model, patience = solution.world.model, solution.patience
+    model, patience = solution.instance.model, solution.patience
     if patience is None:
         return
     if isinstance(patience, Undecided):

@@ -27,7 +27,7 @@ from exactspe.solvers.evaluation.stream import stream_from
 
 
 def sweep_figure(sweep: Sweep, changing: list[int], noun: str) -> Iterator[Block]:
-    model, axis = sweep.world.model, _axis(sweep)
+    model, axis = sweep.instance.model, _axis(sweep)
     behaviours = _behaviours(sweep)
     if len(axis.points) < 2 or not behaviours:
         return
@@ -35,7 +35,7 @@ def sweep_figure(sweep: Sweep, changing: list[int], noun: str) -> Iterator[Block
     lasts = any(not stream_from(model, alike[0], model.start).dies_out for alike in drawn)
     is_scaled = sweep.range.is_exponential and lasts
     found = [_policies_at(sweep, point) for point in axis.points]
-    contexts = [sweep.world_at(point).context for point in axis.points]
+    contexts = [sweep.instance_at(point).context for point in axis.points]
     scales = [float(1 - point) if is_scaled else 1.0 for point in axis.points]
 
     def curve(alike: list[Policy]) -> Curve:
@@ -86,7 +86,7 @@ def _reached(model: Model, policy: Policy) -> dict[int, int]:
 
 def _behaviours(sweep: Sweep) -> list[list[Policy]]:
     """A policy from each product, with those together that do the same from the start."""
-    model = sweep.world.model
+    model = sweep.instance.model
     alike: dict[object, list[Policy]] = {}
     for piece in sweep.pieces:
         if isinstance(piece.result, PolicySet) and piece.interval.lower < piece.interval.upper:

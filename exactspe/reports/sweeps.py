@@ -9,8 +9,8 @@ from exactspe.analysis import wording
 from exactspe.analysis.sweeping import Breakpoint, Sweep
 from exactspe.errors import shortened
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers.cells import Interval
 from exactspe.numbers.real import Infinity, Real
+from exactspe.regions.line.cells import Interval
 from exactspe.reports.attempts import attempt
 from exactspe.reports.document import (
     Aside,
@@ -33,12 +33,12 @@ _LETTERS = {"gamma": "γ", "beta": "β", "delta": "δ", "k": "k", "g": "g"}
 
 
 def sweep_document(sweep: Sweep) -> Document:
-    world, model = sweep.world, sweep.world.model
+    instance, model = sweep.instance, sweep.instance.model
     nouns = ("equilibrium", "equilibria")
     if sweep.range.is_exponential:
         nouns = ("optimal policy", "optimal policies")
     facts: list[tuple[str, Text]] = [
-        ("File", Code(world.case.file or "")),
+        ("File", Code(instance.case.file or "")),
         ("Discount", Code(sweep.range.discount.text)),
         ("Range", _span(sweep, sweep.range.interval)),
     ]
@@ -49,10 +49,10 @@ def sweep_document(sweep: Sweep) -> Document:
         listing = Table(["", _parameter(sweep)], rows, _first_of(len(points)))
     about_model = attempt("The picture", partial(model_figure, model, Marks()))
     return Document(
-        shortened(world.case.title, 200) or f"The {nouns[1]} for every {sweep.range.parameter}",
+        shortened(instance.case.title, 200) or f"The {nouns[1]} for every {sweep.range.parameter}",
         [
             Facts(facts),
-            *(Paragraph(f"Note: {note}") for note in world.case.notes),
+            *(Paragraph(f"Note: {note}") for note in instance.case.notes),
             Section(
                 "Breakpoints",
                 [
@@ -100,12 +100,12 @@ def _span(sweep: Sweep, interval: Interval) -> Text:
 def _changing(sweep: Sweep) -> list[int]:
     sets = [piece.result for piece in sweep.pieces if isinstance(piece.result, PolicySet)]
     products = [allowed for policies in sets for allowed in policies.products]
-    states = sweep.world.model.deciding_states
+    states = sweep.instance.model.deciding_states
     return [state for state in states if len({allowed[state] for allowed in products}) > 1]
 
 
 def _stretches(sweep: Sweep, nouns: tuple[str, str]) -> Iterator[Block]:
-    model, changing = sweep.world.model, _changing(sweep)
+    model, changing = sweep.instance.model, _changing(sweep)
     rows: list[list[Text]] = []
     steady: Text = ""
     for index, piece in enumerate(sweep.pieces[:_MOST_ROWS]):

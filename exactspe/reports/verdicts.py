@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Literal
 
-from exactspe.claims.case import Verdict
 from exactspe.claims.results import CaseResult, ClaimResult
 from exactspe.errors import shortened
 from exactspe.reports.document import (
@@ -24,6 +23,7 @@ from exactspe.reports.document import (
     joined,
 )
 from exactspe.reports.refutations.account import Accounts, claim_code, scope_of
+from exactspe.specs.case import Verdict
 
 _TONES: dict[Verdict, Literal["good", "bad"]] = {Verdict.PROVED: "good", Verdict.REFUTED: "bad"}
 _MEANINGS = {

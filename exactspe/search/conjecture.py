@@ -9,11 +9,10 @@ from flint import fmpq
 
 from exactspe.budget import limited
 from exactspe.checkers.registry import CLAIM_FUNCTIONS
-from exactspe.claims.case import Case, Claim, Family, ModelSource, PolicySource
 from exactspe.claims.deciding import Refutation, refute
+from exactspe.claims.instance import Instance
 from exactspe.claims.notes import applies
 from exactspe.claims.statement import statement_of
-from exactspe.claims.world import World
 from exactspe.errors import InputError, LimitReached, Undecided, located, unless_undecided
 from exactspe.language import terms
 from exactspe.language.kinds import POLICY
@@ -27,6 +26,8 @@ from exactspe.search.listing import Symmetry
 from exactspe.search.sampling import sample
 from exactspe.search.sketch import Sketch
 from exactspe.solvers.engine import EngineName
+from exactspe.specs.case import Case, Claim, Family, PolicySource
+from exactspe.specs.models import ModelSpec
 
 MODELS_PER_LIMIT = 100
 """One model may take this fraction of the limit on work."""
@@ -34,7 +35,7 @@ MODELS_PER_LIMIT = 100
 _IGNORE_ORDER = frozenset({"all", "any", "sum", "min", "max", "len"})
 
 
-class Outcome(Enum):
+class Standing(Enum):
     EXCLUDED = auto()
     HOLDS = auto()
     REFUTES = auto()
@@ -47,7 +48,7 @@ class Outcome(Enum):
 class Trial:
     """`is_met` says that the model is known to meet the assumption."""
 
-    outcome: Outcome
+    standing: Standing
     is_met: bool = False
     reason: str = ""
 
@@ -61,31 +62,31 @@ class Conjecture:
     max_work: float
 
     def trial(self, sketch: Sketch) -> Trial:
-        world, is_met = self.world(sketch), False
-        if not self.needed_labels <= world.model.names:
-            return Trial(Outcome.EXCLUDED)
+        instance, is_met = self.instance(sketch), False
+        if not self.needed_labels <= instance.model.names:
+            return Trial(Standing.EXCLUDED)
         try:
             with limited(self.max_work / MODELS_PER_LIMIT):
-                says_something = unless_undecided(lambda: applies(self.claim, world))
+                says_something = unless_undecided(lambda: applies(self.claim, instance))
                 if says_something is False:
-                    return Trial(Outcome.EXCLUDED)
+                    return Trial(Standing.EXCLUDED)
                 is_met = says_something is True
-                refutation = refute(self.claim, world)
+                refutation = refute(self.claim, instance)
         except LimitReached as reason:
-            return Trial(Outcome.TOO_HARD, is_met, str(reason))
+            return Trial(Standing.TOO_HARD, is_met, str(reason))
         except Undecided as reason:
-            return Trial(Outcome.UNDECIDED, is_met, str(reason))
+            return Trial(Standing.UNDECIDED, is_met, str(reason))
         except InputError as error:
-            return Trial(Outcome.BAD_INPUT, is_met, error.cause)
-        return Trial(Outcome.REFUTES, True) if refutation else Trial(Outcome.HOLDS, is_met)
+            return Trial(Standing.BAD_INPUT, is_met, error.cause)
+        return Trial(Standing.REFUTES, True) if refutation else Trial(Standing.HOLDS, is_met)
 
     def refutation(self, sketch: Sketch) -> Refutation | None:
         with limited(self.max_work):
-            return refute(self.claim, self.world(sketch))
+            return refute(self.claim, self.instance(sketch))
 
-    def world(self, sketch: Sketch) -> World:
-        source = ModelSource.fixed(model_of(self.family, sketch))
-        return World(replace(self.case, model=source, family=None), self.engine)
+    def instance(self, sketch: Sketch) -> Instance:
+        source = ModelSpec.fixed(model_of(self.family, sketch))
+        return Instance(replace(self.case, model=source, family=None), self.engine)
 
     def draw(self, index: int, part: Family | None = None) -> Sketch:
         """A model of the family, or of a part of it, by its place in the seed's sequence."""
@@ -96,7 +97,7 @@ class Conjecture:
         """The claim's discount, in the fixed point of `close_calls`, if it has one plain one."""
         try:
             with limited(1):
-                discount = World(self.case).under(self.claim.discount).discount
+                discount = Instance(self.case).under(self.claim.discount).discount
                 weights = [discount.weight(delay) for delay in range(DELAYS)]
         except (InputError, Undecided):
             return None
@@ -109,9 +110,9 @@ class Conjecture:
     def _terms(self) -> list[terms.Term]:
         """Every part of the claim, and of the policies that it uses, directly or through others."""
         states, actions = labels_of(self.family)
-        world = World(self.case)
-        names = replace(world.strict_names, labels=lambda: states + actions)
-        found = list(statement_of(self.claim, world, names).walk())
+        instance = Instance(self.case)
+        names = replace(instance.strict_names, labels=lambda: states + actions)
+        found = list(statement_of(self.claim, instance, names).walk())
         seen = set()
         for term in found:
             if isinstance(term, terms.PolicyName) and term.name not in seen:

@@ -7,8 +7,7 @@ from typing import Any
 
 import yaml
 
-from exactspe.claims.case import Verdict
-from exactspe.claims.world import World
+from exactspe.claims.instance import Instance
 from exactspe.errors import InputError
 from exactspe.formats.case.reader import SUFFIX
 from exactspe.formats.case.writer import case_text
@@ -16,14 +15,15 @@ from exactspe.formats.files import write_new
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Policy
 from exactspe.search.conjecture import Conjecture
+from exactspe.specs.case import Verdict
 
 
-def counterexample_text(conjecture: Conjecture, world: World) -> str:
+def counterexample_text(conjecture: Conjecture, instance: Instance) -> str:
     """A case file that stands alone, and expects the claim to be refuted."""
     case = conjecture.case
-    policies = {name: world.defined(name) for name in conjecture.policy_names}
+    policies = {name: instance.defined(name) for name in conjecture.policy_names}
     return case_text(
-        world.model,
+        instance.model,
         title=f"A counterexample to {' '.join(conjecture.claim.text.split())}",
         parameters={name: value.text for name, value in case.parameters.items()},
         discount=case.discount.text if case.discount else None,

@@ -7,20 +7,20 @@ probabilities that are multiples of 1/`denominator`. Each shape changes that:
 - `deterministic`: every probability is 1.
 - `acyclic`: no state can be met twice.
 - `communicating`: every state can reach every other, and no action ends the process.
-- `distracting`: communicating, and in the class of `checkers.distraction`.
+- `distracting`: communicating, and in the class of `checkers.long_run.distraction`.
 - `boundary_only`: those states neither pay nor end. Up to two more do both, with their one action.
 """
 
 from flint import fmpq
 
 from exactspe.checkers.context import Context
-from exactspe.checkers.distraction import distracting
-from exactspe.checkers.hitting_times import diameter, hitting_time
-from exactspe.claims.case import Family
+from exactspe.checkers.long_run.distraction import distracting
+from exactspe.checkers.long_run.hitting_times import diameter, hitting_time
 from exactspe.errors import InputError
 from exactspe.model.discount import UNDISCOUNTED
 from exactspe.model.mdp import Action, Model
 from exactspe.search.sketch import Sketch, is_acyclic, is_boundary, is_communicating, reached
+from exactspe.specs.case import Family
 
 LIMITS = {"states": 30, "actions": 10, "denominator": 10**9, "max_reward": 10**9}
 MAX_BOUNDARY = 2

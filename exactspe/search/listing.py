@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement, islice, permutations, product
 from math import comb
 
-from exactspe.claims.case import Family
 from exactspe.search.family import (
     MAX_BOUNDARY,
     farthest_pairs,
@@ -15,6 +14,7 @@ from exactspe.search.family import (
     whole_weight,
 )
 from exactspe.search.sketch import Move, Outcomes, Sketch, outcomes_of, reordered, with_move
+from exactspe.specs.case import Family
 
 # Most candidates are unreachable or renamings, and dropping one is far cheaper than deciding one.
 _CANDIDATES_PER_TRY = 50

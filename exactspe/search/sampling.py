@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from random import Random
 
-from exactspe.claims.case import Family
 from exactspe.search.close_calls import with_close_call
 from exactspe.search.family import (
     MAX_BOUNDARY,
@@ -30,6 +29,7 @@ from exactspe.search.sketch import (
     with_cycle,
     with_moves,
 )
+from exactspe.specs.case import Family
 
 _ATTEMPTS = 8
 _NARROWER = 0.1

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 
 from exactspe.budget import Progress, current_clock
-from exactspe.search.conjecture import Conjecture, Outcome, Trial
+from exactspe.search.conjecture import Conjecture, Standing, Trial
 from exactspe.search.listing import count_within, every_model
 from exactspe.search.sketch import Sketch
 from exactspe.search.workers import in_order, is_worth_sharing, worker_count
@@ -85,9 +85,9 @@ class Scan:
     def _count(self, trial: Trial) -> None:
         self.tried += 1
         self.met += trial.is_met
-        self.confirmed += trial.is_met and trial.outcome is Outcome.HOLDS
-        self.too_hard += trial.outcome is Outcome.TOO_HARD
-        if trial.outcome in (Outcome.UNDECIDED, Outcome.TOO_HARD):
+        self.confirmed += trial.is_met and trial.standing is Standing.HOLDS
+        self.too_hard += trial.standing is Standing.TOO_HARD
+        if trial.standing in (Standing.UNDECIDED, Standing.TOO_HARD):
             self.undecided += 1
             self.first_doubt = self.first_doubt or trial.reason
 
@@ -121,9 +121,9 @@ def _run_batch(
         for one in batch:
             sketch = conjecture.draw(one) if isinstance(one, int) else one
             trial = conjecture.trial(sketch)
-            is_last = trial.outcome in (Outcome.REFUTES, Outcome.BAD_INPUT)
+            is_last = trial.standing in (Standing.REFUTES, Standing.BAD_INPUT)
             results.append((trial, sketch if is_last else None))
-            patience -= trial.outcome is Outcome.TOO_HARD
+            patience -= trial.standing is Standing.TOO_HARD
             if is_last or not patience:
                 break
     return results

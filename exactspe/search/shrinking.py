@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import permutations
 
-from exactspe.claims.case import Family
-from exactspe.search.conjecture import Conjecture, Outcome
+from exactspe.search.conjecture import Conjecture, Standing
 from exactspe.search.family import holds, inner_count, whole_weight
 from exactspe.search.sketch import (
     Move,
@@ -18,6 +17,7 @@ from exactspe.search.sketch import (
     with_move,
     with_moves,
 )
+from exactspe.specs.case import Family
 
 _MAX_TRIALS = 3000
 _COST_OF_A_LIMIT = 300
@@ -39,9 +39,9 @@ def shrink(conjecture: Conjecture, sketch: Sketch) -> Iterator[Sketch]:
             effort += 1
             if not holds(conjecture.family, candidate):
                 continue
-            outcome = conjecture.trial(candidate).outcome
-            effort += _COST_OF_A_LIMIT * (outcome is Outcome.TOO_HARD)
-            if outcome is Outcome.REFUTES:
+            outcome = conjecture.trial(candidate).standing
+            effort += _COST_OF_A_LIMIT * (outcome is Standing.TOO_HARD)
+            if outcome is Standing.REFUTES:
                 yield (sketch := candidate)
                 break
         else:

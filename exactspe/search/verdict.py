@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from exactspe.budget import OutOfTime, Progress, timed
 from exactspe.checkers.findings import Fact
-from exactspe.claims.case import Verdict
 from exactspe.claims.judging import witness_of
 from exactspe.claims.results import ClaimResult
 from exactspe.errors import InputError, Undecided
 from exactspe.model.mdp import listed
-from exactspe.search.conjecture import Conjecture, Outcome
+from exactspe.search.conjecture import Conjecture, Standing
 from exactspe.search.counterexample import counterexample_text, model_lines
 from exactspe.search.family import model_of
 from exactspe.search.scanning import Scan
 from exactspe.search.shrinking import shrink
 from exactspe.search.sketch import Sketch
+from exactspe.specs.case import Verdict
 
 DEFAULT_TRIES = 2000
 
@@ -57,7 +57,7 @@ def _counterexample(scan: Scan) -> Sketch | None:
     if scan.last is None:
         return None
     (sketch, trial), conjecture = scan.last, scan.conjecture
-    if trial.outcome is Outcome.BAD_INPUT:
+    if trial.standing is Standing.BAD_INPUT:
         model = ", ".join(model_lines(model_of(conjecture.family, sketch)))
         raise InputError(
             f"{trial.reason} (in the model {{{model}}}; "
@@ -99,10 +99,10 @@ def _refuted(conjecture: Conjecture, sketch: Sketch, result: ClaimResult, how: s
         return replace(result, reason="a counterexample did not hold when it was decided again")
     witness = witness_of(refutation, conjecture.max_work).within(
         f"in a model with {_counted(len(sketch), 'state')}",
-        {"model": counterexample_text(conjecture, refutation.world)},
+        {"model": counterexample_text(conjecture, refutation.instance)},
     )
     return replace(
-        result, verdict=Verdict.REFUTED, witness=witness, reason=how, world=refutation.world
+        result, verdict=Verdict.REFUTED, witness=witness, reason=how, instance=refutation.instance
     )
 
 

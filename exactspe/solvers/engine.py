@@ -150,6 +150,10 @@ class Engine(ABC):
     @abstractmethod
     def equilibria(self) -> PolicySet: ...
 
+    def mixed_equilibrium(self) -> Policy:
+        """An equilibrium, where none is pure."""
+        raise Undecided("no equilibrium is pure, and this engine tries only pure policies")
+
     @abstractmethod
     def policy_gap(self, policy: Policy, state: int, rivals: Sequence[int]) -> Real:
         """How near to the policy's value at the state one comes that takes a rival action there."""

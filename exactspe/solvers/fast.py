@@ -12,6 +12,7 @@ from exactspe.numbers.crossings import is_unit_root, unit_roots
 from exactspe.numbers.real import ZERO, Infinity, Real
 from exactspe.solvers.bounds.short_sums import contenders
 from exactspe.solvers.engine import Attained, Best, BestPlans, Chooser, Engine, Optimal
+from exactspe.solvers.equilibria.mixed import EnclosedEquilibrium, mixed_equilibrium
 from exactspe.solvers.equilibria.search import equilibrium_products
 from exactspe.solvers.evaluation.chain import chain_of, expectation
 from exactspe.solvers.evaluation.generating import advantages
@@ -90,6 +91,9 @@ class FastEngine(Engine):
             return PolicySet([self.optimal_actions(gamma)])
         return PolicySet(equilibrium_products(self.model, self.discount)).merged()
 
+    def mixed_equilibrium(self) -> Policy:
+        return mixed_equilibrium(self)
+
     def policy_gap(self, policy: Policy, state: int, rivals: Sequence[int]) -> Real:
         return policy_gap(self.model, self.discount, policy, state, rivals)
 
@@ -121,6 +125,8 @@ class FastEngine(Engine):
         return is_unit_root(advantage, gamma)
 
     def may_deviate(self, policy: Policy) -> Iterable[int]:
+        if isinstance(policy, EnclosedEquilibrium) and policy.is_of(self):
+            return ()
         if not is_large(self.model):
             return super().may_deviate(policy)
         from exactspe.solvers.bounds.deviations import doubtful_states  # Loads numpy.

@@ -4,20 +4,19 @@ from hypothesis import strategies as st
 
 from exactspe.analysis.rescaling import rescaled
 from exactspe.checkers.context import Context
-from exactspe.checkers.equilibrium import equilibria, spe
+from exactspe.checkers.inconsistency.equilibrium import equilibria, spe
 from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.discount import hyperbolic
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers.sums import anywhere
+from exactspe.regions.boxes import Box
 from tests.random_models import models
 
 
 @given(models(ending=True), st.sampled_from([fmpq(1, 10), fmpq(2, 3), fmpq(3)]))
 def test_the_equilibria_of_a_stretch_are_those_at_each_k_in_it(model, low):
     high = low * fmpq(5, 4)
-    with anywhere(low, high) as k:
-        discount = rescaled(hyperbolic(k), model)
-        found = unless_undecided(lambda: equilibria(Context(model, lambda: discount)))
+    discount = rescaled(hyperbolic(Box(low, high).unknown()), model)
+    found = unless_undecided(lambda: equilibria(Context(model, lambda: discount)))
     assume(not isinstance(found, Undecided))
     for k in (low, (low + high) / 2, high):
         context = Context(model, lambda k=k: hyperbolic(k))

@@ -8,12 +8,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from exactspe.checkers.context import Context
-from exactspe.checkers.equilibrium import equilibria, spe
-from exactspe.checkers.iteration import READINGS, backward_step, pi_converges, pi_step
+from exactspe.checkers.inconsistency.equilibrium import equilibria, spe
+from exactspe.checkers.inconsistency.iteration import READINGS, backward_step, pi_converges, pi_step
+from exactspe.checkers.inconsistency.plans import best_plan, naive_policies, time_consistent
+from exactspe.checkers.inconsistency.precommitment import bpo
+from exactspe.checkers.inconsistency.recursion import adjusted_Q, adjustment, r_function
 from exactspe.checkers.optimality import optimal, optimum
-from exactspe.checkers.plans import best_plan, naive_policies, time_consistent
-from exactspe.checkers.precommitment import bpo
-from exactspe.checkers.recursion import adjusted_Q, adjustment, r_function
 from exactspe.model.discount import hyperbolic
 from exactspe.model.mdp import certainly
 from exactspe.model.policy_set import PolicySet

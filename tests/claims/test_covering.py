@@ -6,17 +6,18 @@ from hypothesis import strategies as st
 
 from exactspe.budget import limited
 from exactspe.checkers.context import Context
-from exactspe.checkers.equilibrium import equilibria
-from exactspe.checkers.plans import naive_policies, time_consistent
-from exactspe.checkers.precommitment import bpo
-from exactspe.checkers.threshold import blackwell_policies, gamma_star, pivots
+from exactspe.checkers.inconsistency.equilibrium import equilibria
+from exactspe.checkers.inconsistency.plans import naive_policies, time_consistent
+from exactspe.checkers.inconsistency.precommitment import bpo
+from exactspe.checkers.long_run.threshold import blackwell_policies, gamma_star, pivots
 from exactspe.errors import Undecided
-from exactspe.model.discount import Finite, Formula, exponential, hyperbolic, quasi_hyperbolic
+from exactspe.model.discount import Finite, Unknown, exponential, hyperbolic, quasi_hyperbolic
 from exactspe.model.mdp import Model
-from exactspe.numbers.cells import Interval, cover
 from exactspe.numbers.rationals import rational_between
 from exactspe.numbers.real import ONE, ZERO
-from exactspe.numbers.weights import explore
+from exactspe.regions.line.cells import Interval, cover
+from exactspe.regions.region import explore
+from exactspe.regions.weights import Weights
 from tests.random_models import models
 
 UNIT = Interval(ZERO, ONE)
@@ -76,8 +77,8 @@ def test_a_reward_of_the_model(model):
 @given(models(4, acyclic=True), st.lists(st.integers(0, 4), min_size=3, max_size=3))
 def test_every_phi(model, quarters):
     found = []
-    for region, result in explore(lambda r: behaviour(model, Formula(r.weight, never_rises=True))):
-        assert behaviour(model, Finite(region.example())) == result
+    for region, result in explore(Weights(), lambda r: behaviour(model, Unknown(r.weight))):
+        assert behaviour(model, Finite(region.sample())) == result
         found.append(result)
     weights = [ONE, *(fmpq(quarter, 4) for quarter in sorted(quarters, reverse=True))]
     assert behaviour(model, Finite(weights)) in found

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from exactspe import InputError
+from exactspe.claims.instance import Instance
 from exactspe.claims.judging import validate_case
-from exactspe.claims.world import World
 from exactspe.formats.case.reader import parse_case
 
 CASE = """\
@@ -86,9 +86,9 @@ MACHINE = {
 
 def opened(content, name="example.case.yaml", options=None):
     data = content if isinstance(content, bytes) else textwrap.dedent(content).encode()
-    world = World(parse_case(data, Path(name), options))
-    validate_case(world)
-    return world
+    instance = Instance(parse_case(data, Path(name), options))
+    validate_case(instance)
+    return instance
 
 
 def refusal(content, name="example.case.yaml", options=None):
@@ -102,8 +102,8 @@ def fraction(value):
 
 
 def table(holder):
-    """For each state and action of a world or an MDP: its mean reward, and where it leads."""
-    model = getattr(holder, "model", None) or holder._bridge.world.model
+    """For each state and action of an instance or an MDP: its mean reward, and where it leads."""
+    model = getattr(holder, "model", None) or holder._bridge.instance.model
     return {
         state: {
             action.name: (
@@ -117,5 +117,5 @@ def table(holder):
 
 
 def start(holder):
-    model = getattr(holder, "model", None) or holder._bridge.world.model
+    model = getattr(holder, "model", None) or holder._bridge.instance.model
     return {name: fraction(chance) for name, chance in model.named(model.start).items()}

@@ -141,4 +141,4 @@ def test_many_changes_are_summed_up_in_a_line_of_each_kind():
 def test_a_long_row_of_simple_fractions_is_recognised():
     row = [Fraction(1, n * (n + 1)) for n in range(1, 400)] + [Fraction(1, 400)]
     mdp = MDP.from_arrays([np.tile(np.array(row, float), (400, 1))], np.zeros(400))
-    assert [fraction(p) for _, p in mdp._bridge.world.model.actions[7][0].successors] == row
+    assert [fraction(p) for _, p in mdp._bridge.instance.model.actions[7][0].successors] == row

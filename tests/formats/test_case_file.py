@@ -30,8 +30,8 @@ def test_a_file_means_the_same_however_it_was_saved(way):
 
 
 def test_every_scalar_is_text():
-    world = opened("model: {states: {no: {on: 010}, 010: {1e3: null}, null: }}")
-    assert table(world) == {
+    instance = opened("model: {states: {no: {on: 010}, 010: {1e3: null}, null: }}")
+    assert table(instance) == {
         "no": {"on": (0, {"010": 1})},
         "010": {"1e3": (0, {"null": 1})},
         "null": {},
@@ -116,9 +116,9 @@ def rounded(row, tolerance="1e-6", reward="0"):
 
 
 def test_a_tolerance_simplifies_decimals_and_reports_each():
-    world = opened(rounded("{a: 0.3333333, b: 0.3333333, c: 33.33334%}", "10^-6", "0.1428571"))
-    assert table(world)["a"]["go"] == (Fraction(1, 7), dict.fromkeys("abc", THIRD))
-    assert set(world.case.notes) == {
+    instance = opened(rounded("{a: 0.3333333, b: 0.3333333, c: 33.33334%}", "10^-6", "0.1428571"))
+    assert table(instance)["a"]["go"] == (Fraction(1, 7), dict.fromkeys("abc", THIRD))
+    assert set(instance.case.notes) == {
         "0.3333333 became 1/3",
         "33.33334% became 1/3",
         "0.1428571 became 1/7",
@@ -126,10 +126,10 @@ def test_a_tolerance_simplifies_decimals_and_reports_each():
 
 
 def test_a_tolerance_leaves_fractions_and_rare_events():
-    world = opened(rounded("{a: 0.9999999999, b: 1e-10}", reward="1000001/3000000"))
+    instance = opened(rounded("{a: 0.9999999999, b: 1e-10}", reward="1000001/3000000"))
     rare = Fraction(1, 10**10)
-    assert table(world)["a"]["go"] == (Fraction(1000001, 3000000), {"a": 1 - rare, "b": rare})
-    assert world.case.notes == ()
+    assert table(instance)["a"]["go"] == (Fraction(1000001, 3000000), {"a": 1 - rare, "b": rare})
+    assert instance.case.notes == ()
 
 
 def test_a_tolerance_does_not_normalise():
@@ -141,9 +141,9 @@ def test_a_file_is_found_relative_to_the_case(tmp_path):
     (tmp_path / "data/m.csv").write_text(CSV.replace("0.25", "0.2500001"))
     write_case(tmp_path / "data", "model: {file: m.csv, start: won}", "inner.case.yaml")
     outer = write_case(tmp_path, r"model: {file: data\inner.case.yaml, tolerance: 1e-6}")
-    world = open_case(outer)
-    assert (table(world), start(world)) == (LOTTERY, {"won": 1})
-    assert world.case.notes == ("0.2500001 became 1/4",)
+    instance = open_case(outer)
+    assert (table(instance), start(instance)) == (LOTTERY, {"won": 1})
+    assert instance.case.notes == ("0.2500001 became 1/4",)
 
 
 @pytest.mark.parametrize(

@@ -47,8 +47,8 @@ SAVED = {
 
 @pytest.mark.parametrize("way", SAVED)
 def test_a_table_means_the_same_however_it_was_saved(way):
-    world = opened(SAVED[way].encode(), "m.csv")
-    assert (table(world), world.case.notes) == (LOTTERY, ())
+    instance = opened(SAVED[way].encode(), "m.csv")
+    assert (table(instance), instance.case.notes) == (LOTTERY, ())
 
 
 @pytest.mark.parametrize(
@@ -88,17 +88,17 @@ def test_another_encoding_is_named(encoding):
 
 
 def test_the_other_numbers_tell_decimals_from_thousands():
-    world = opened(EUROPEAN.replace(";10", ";1,250"), "m.csv")
-    assert table(world)["sure"]["stop"] == (Fraction(5, 4), {})
+    instance = opened(EUROPEAN.replace(";10", ";1,250"), "m.csv")
+    assert table(instance)["sure"]["stop"] == (Fraction(5, 4), {})
     assert "thousands" in refusal(EUROPEAN.replace(";10", ";1.250"), "m.csv").cause
     assert "thousands" in refusal("s;a;to;r\nx;go;;1,250", "m.csv").cause
 
 
 def test_what_was_assumed_or_merged_is_reported():
-    world = opened("s,a,to,p,r\nx,go,y,1/4,4\nx,go,y,3/4,0\n", "m.csv")
-    assert table(world) == {"x": {"go": (1, {"y": 1})}, "y": {}}
-    assert "ends at y" in world.case.notes[0]
-    assert "mean reward, at (x, go)" in world.case.notes[1]
+    instance = opened("s,a,to,p,r\nx,go,y,1/4,4\nx,go,y,3/4,0\n", "m.csv")
+    assert table(instance) == {"x": {"go": (1, {"y": 1})}, "y": {}}
+    assert "ends at y" in instance.case.notes[0]
+    assert "mean reward, at (x, go)" in instance.case.notes[1]
 
 
 def test_a_column_gives_the_start():
@@ -165,9 +165,9 @@ def row(*chances):
     ],
 )
 def test_long_decimals_that_miss_one_are_floats(printed, meant):
-    world = opened(row(*printed), "m.csv")
-    assert list(table(world)["x"]["go"][1].values()) == list(map(Fraction, meant))
-    assert "the float" in world.case.notes[1]
+    instance = opened(row(*printed), "m.csv")
+    assert list(table(instance)["x"]["go"][1].values()) == list(map(Fraction, meant))
+    assert "the float" in instance.case.notes[1]
 
 
 def test_other_decimals_stay_exact():
@@ -182,15 +182,15 @@ def test_floats_that_no_fractions_explain_are_normalised_on_request(tmp_path):
     text = row("1.000000000000000", "1.234567890123456e-17")
     assert "`normalize: true`" in refusal(text, "m.csv").cause
     (tmp_path / "m.csv").write_text(text)
-    world = open_case(write_case(tmp_path, "model: {file: m.csv, normalize: true}"))
+    instance = open_case(write_case(tmp_path, "model: {file: m.csv, normalize: true}"))
     rare = Fraction("1.234567890123456e-17")
-    assert table(world)["x"]["go"][1] == {"0": 1 - rare, "1": rare}
+    assert table(instance)["x"]["go"][1] == {"0": 1 - rare, "1": rare}
 
 
 def test_a_name_is_never_written_as_a_formula():
     names = ["=1+1", "+1", "-x", "@SUM(A1)", "'=1+1", "'quoted", "-1"]
     mdp = MDP({name: dict(zip(names, names, strict=True)) for name in names})
-    text = csv_text(mdp._bridge.world.model)
+    text = csv_text(mdp._bridge.instance.model)
     cells = {cell for cells in csv.reader(text.splitlines()) for cell in cells}
     assert {cell for cell in cells if cell[0] in "=+-@"} == {"-1"}
     assert table(opened(text, "m.csv")) == table(mdp)

@@ -23,8 +23,8 @@ SAVED = {
 
 @pytest.mark.parametrize("way", SAVED)
 def test_rewards_add_up_and_init_is_the_start(way):
-    world = opened(SAVED[way].encode(), "m.drn")
-    assert (table(world), start(world)) == (MACHINE, {"1": 1})
+    instance = opened(SAVED[way].encode(), "m.drn")
+    assert (table(instance), start(instance)) == (MACHINE, {"1": 1})
 
 
 def test_one_of_several_reward_models_must_be_named(tmp_path):
@@ -48,8 +48,8 @@ def test_rounded_decimals_are_exact_without_a_tolerance(tmp_path):
 
 
 def test_actions_that_share_a_name_are_all_kept():
-    world = opened(DRN.replace("wait", "mend"), "m.drn")
-    assert list(table(world)["0"]) == ["mend_0", "mend_1"]
+    instance = opened(DRN.replace("wait", "mend"), "m.drn")
+    assert list(table(instance)["0"]) == ["mend_0", "mend_1"]
 
 
 def test_several_initial_states_need_a_start(tmp_path):
@@ -115,6 +115,6 @@ def test_labels_are_read_and_written():
 
 def test_long_decimals_that_miss_one_are_floats():
     text = DRN.replace("1/3", "0.3333333333333333").replace("2/3", "0.6666666666666666")
-    world = opened(text, "m.drn")
-    assert table(world) == MACHINE
-    assert world.case.notes[0] == "the float 0.3333333333333333 became 1/3"
+    instance = opened(text, "m.drn")
+    assert table(instance) == MACHINE
+    assert instance.case.notes[0] == "the float 0.3333333333333333 became 1/3"

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactspe import MDP, InputError
+from exactspe.api.conversion import converted
 from exactspe.claims.judging import judge
-from exactspe.formats.conversion import converted
 from tests.formats.samples import CASE, CSV, DRN, opened, start, table
 
 GRID = """\
@@ -40,12 +40,12 @@ def damaged(draw, text):
 @given(data=st.data())
 def test_a_damaged_file_is_read_or_refused(name, data):
     try:
-        world = opened(data.draw(damaged(SAMPLES[name]) | st.binary(max_size=30)), name)
+        instance = opened(data.draw(damaged(SAMPLES[name]) | st.binary(max_size=30)), name)
     except InputError as error:
         place = error.file
     else:
-        place = world.case.file
-        for offered in table(world).values() if world.has_model else ():
+        place = instance.case.file
+        for offered in table(instance).values() if instance.has_model else ():
             assert all(sum(to.values()) == 1 for _, to in offered.values() if to)
     assert place == name
 
@@ -93,9 +93,9 @@ def models(draw):
 @pytest.mark.parametrize("name", ["m.case.yaml", "m.csv", "m.drn"])
 @given(mdp=models())
 def test_what_is_written_reads_back_the_same(name, mdp):
-    world = opened(converted(mdp._bridge.world, Path(name)).text.encode(), name)
-    assert list(table(world).items()) == list(table(mdp).items())
-    assert start(world) == start(mdp)
+    instance = opened(converted(mdp._bridge.instance, Path(name)).text.encode(), name)
+    assert list(table(instance).items()) == list(table(mdp).items())
+    assert start(instance) == start(mdp)
 
 
 ATOMS = [
@@ -176,5 +176,5 @@ EXPRESSIONS = st.recursive(
 def test_no_value_differs_from_itself(expression):
     head = CASE.partition("claims:")[0]
     with suppress(InputError):
-        world = opened(f'{head}claims: ["{expression} != {expression}"]')
-        assert judge(world.case.claims[0], world, max_work=0.2).verdict != "proved"
+        instance = opened(f'{head}claims: ["{expression} != {expression}"]')
+        assert judge(instance.case.claims[0], instance, max_work=0.2).verdict != "proved"

@@ -9,9 +9,9 @@ import yaml
 from jsonschema import Draft7Validator
 
 from exactspe import InputError
-from exactspe.claims.case import Verdict
 from exactspe.formats.case import model_section
 from exactspe.formats.case import reader as case_file
+from exactspe.specs.case import Verdict
 from tests.formats.samples import CASE, opened
 from tests.helpers import CASES, ROOT
 

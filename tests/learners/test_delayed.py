@@ -32,18 +32,18 @@ MODELS = {
 }
 
 
-def world_of(folder, name):
+def instance_of(folder, name):
     return open_case(write_case(folder, f"discount: exponential(1/4)\nmodel:{MODELS[name]}"))
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_blocks_have_the_distribution_of_single_steps(tmp_path, name):
-    world, samples, runs = world_of(tmp_path, name), 20, 500
+    instance, samples, runs = instance_of(tmp_path, name), 20, 500
     settings = Settings("delayed-q", tolerance=0.6, samples=samples)
     rng = random.Random(1)
-    plain = [delayed_q(world.model, 1 / 4, samples, 0.05, 4 / 3, rng) for _ in range(runs)]
+    plain = [delayed_q(instance.model, 1 / 4, samples, 0.05, 4 / 3, rng) for _ in range(runs)]
     expected = np.array([[steps, *q] for steps, q in plain]).round(9)
-    trainer = trainer_for(world.model, world.discount, settings)
+    trainer = trainer_for(instance.model, instance.discount, settings)
     # At so few samples, only the smallest blocks put halving to work.
     trainer.rule = trainer.rule._replace(moves_between_blocks=1, least_block=1)
     found = np.array([[run.steps, *run.q] for run in train(trainer, range(runs), jobs=1)]).round(9)
@@ -53,10 +53,10 @@ def test_blocks_have_the_distribution_of_single_steps(tmp_path, name):
 
 def test_a_model_with_no_chance_takes_exactly_the_same_steps(tmp_path):
     text = (CASES / "distracting-chain.case.yaml").read_text(encoding="utf-8")
-    world = open_case(write_case(tmp_path, text.replace("exponential(g)", "exponential(1/2)")))
+    instance = open_case(write_case(tmp_path, text.replace("exponential(g)", "exponential(1/2)")))
     settings = Settings("delayed-q", tolerance=0.18, samples=301)
-    (run,) = train(trainer_for(world.model, world.discount, settings), [0])
-    steps, q = delayed_q(world.model, 1 / 2, 301, 0.01, 2.0, random.Random())
+    (run,) = train(trainer_for(instance.model, instance.discount, settings), [0])
+    steps, q = delayed_q(instance.model, 1 / 2, 301, 0.01, 2.0, random.Random())
     assert (run.steps, run.settled) == (steps, True)
     assert run.q == pytest.approx(q)
 
@@ -66,8 +66,8 @@ def test_a_huge_wait_has_the_mean_and_variance_of_its_negative_binomial(tmp_path
         discount: exponential(1/2)
         model: {states: {a: {on: {to: {b: 3/4, c: 1/4}}}, b: {on: a}, c: {on: a}}}
     """
-    world, m = open_case(write_case(tmp_path, text)), 10**9
-    trainer = trainer_for(world.model, world.discount, Settings("delayed-q", samples=m))
+    instance, m = open_case(write_case(tmp_path, text)), 10**9
+    trainer = trainer_for(instance.model, instance.discount, Settings("delayed-q", samples=m))
     # With no reward no update succeeds. The last is c's, after 4m +- sqrt(12m) rounds of 2 steps.
     steps = np.array([run.steps for run in train(trainer, range(400), jobs=1)])
     scores = (steps / 2 - 4 * m) / np.sqrt(12 * m)
@@ -76,7 +76,7 @@ def test_a_huge_wait_has_the_mean_and_variance_of_its_negative_binomial(tmp_path
 
 
 def test_the_standard_constants_are_those_of_the_bound():
-    world = open_case(CASES / "distracting-lottery.case.yaml")
-    trainer = trainer_for(world.model, world.discount, Settings("delayed-q"))
+    instance = open_case(CASES / "distracting-lottery.case.yaml")
+    trainer = trainer_for(instance.model, instance.discount, Settings("delayed-q"))
     # epsilon_1 = 1/600 and kappa = 4000, with four pairs.
     assert trainer.settings.samples == np.ceil(np.log(12 * 16_001 / 0.1) * 4000**2 / 2)

@@ -30,8 +30,8 @@ CHAIN = """
 """
 
 
-def one_run(world, settings, seed=0):
-    return next(train(trainer_for(world.model, world.discount, settings), [seed]))
+def one_run(instance, settings, seed=0):
+    return next(train(trainer_for(instance.model, instance.discount, settings), [seed]))
 
 
 @pytest.mark.parametrize(
@@ -47,8 +47,8 @@ def one_run(world, settings, seed=0):
     ],
 )
 def test_one_episode_gives_the_values_worked_out_by_hand(tmp_path, learner, expected):
-    world = open_case(write_case(tmp_path, CHAIN))
-    run = one_run(world, Settings(learner, episodes=1, alpha=0.5, starts="model"))
+    instance = open_case(write_case(tmp_path, CHAIN))
+    run = one_run(instance, Settings(learner, episodes=1, alpha=0.5, starts="model"))
     assert run.q == pytest.approx(expected)
     assert run.steps == 3
 
@@ -57,11 +57,13 @@ def test_one_episode_gives_the_values_worked_out_by_hand(tmp_path, learner, expe
 @pytest.mark.parametrize("name", ["bwdq", "bwdq-rev", "literal", "mc", "sopheu"])
 def test_the_compiled_loop_follows_the_pseudocode(tmp_path, case, name):
     is_awkward = case == "awkward"
-    world = open_case(write_case(tmp_path, AWKWARD) if is_awkward else CASES / f"{case}.case.yaml")
+    instance = open_case(
+        write_case(tmp_path, AWKWARD) if is_awkward else CASES / f"{case}.case.yaml"
+    )
     literal = name == "literal"
     settings = Settings("bwdq" if literal else name, 150, 12, 0.3, alpha_r=0.9, literal=literal)
     rng = np.random.default_rng(5)
-    plain = Episodic(world.model, lambda t: (1 + is_awkward) / (1 + t), settings, rng)
+    plain = Episodic(instance.model, lambda t: (1 + is_awkward) / (1 + t), settings, rng)
     if name == "mc":
         plain.monte_carlo()
     elif name == "sopheu":
@@ -72,16 +74,16 @@ def test_the_compiled_loop_follows_the_pseudocode(tmp_path, case, name):
             drops_idle_steps=not (literal or is_awkward),
             by_sum=is_awkward and not literal,
         )
-    run = one_run(world, settings, seed=5)
+    run = one_run(instance, settings, seed=5)
     assert run.q == pytest.approx([plain.q[pair] for pair in plain.outcomes])
     assert all(run.policy.choices[state] == plain.policy[state] for state in plain.actions)
 
 
 def test_a_reward_on_a_cycle_is_learned_where_the_printed_target_drifts(tmp_path):
     text = "model: {states: {s: {stay: {to: s, reward: 1}}}}\ndiscount: exponential(1/2)"
-    world = open_case(write_case(tmp_path, text))
-    assert one_run(world, Settings(episodes=50)).q[0] == pytest.approx(2)
-    assert one_run(world, Settings(episodes=50, literal=True)).q[0] > 20
+    instance = open_case(write_case(tmp_path, text))
+    assert one_run(instance, Settings(episodes=50)).q[0] == pytest.approx(2)
+    assert one_run(instance, Settings(episodes=50, literal=True)).q[0] > 20
 
 
 @pytest.mark.parametrize(
@@ -89,19 +91,19 @@ def test_a_reward_on_a_cycle_is_learned_where_the_printed_target_drifts(tmp_path
 )
 @pytest.mark.parametrize("learner", ["bwdq", "bwdq-rev", "mc", "sopheu"])
 def test_weights_of_zero_are_learned_under(tmp_path, learner, weights, expected):
-    world = open_case(write_case(tmp_path, CHAIN.replace("hyperbolic(1)", weights)))
-    assert one_run(world, Settings(learner, episodes=500)).q == pytest.approx(expected)
+    instance = open_case(write_case(tmp_path, CHAIN.replace("hyperbolic(1)", weights)))
+    assert one_run(instance, Settings(learner, episodes=500)).q == pytest.approx(expected)
 
 
 def test_the_printed_ratio_is_refused_where_it_divides_by_zero(tmp_path):
-    world = open_case(write_case(tmp_path, CHAIN.replace("hyperbolic(1)", "[1, 0, 1]")))
+    instance = open_case(write_case(tmp_path, CHAIN.replace("hyperbolic(1)", "[1, 0, 1]")))
     with pytest.raises(InputError, match=r"divides phi\(2\) by phi\(1\)"):
-        one_run(world, Settings(literal=True))
+        one_run(instance, Settings(literal=True))
 
 
 def test_a_run_depends_on_its_seed_alone():
-    world = open_case(CASES / "gridworld-noisy.case.yaml")
-    trainer = trainer_for(world.model, world.discount, Settings(episodes=20_001))
+    instance = open_case(CASES / "gridworld-noisy.case.yaml")
+    trainer = trainer_for(instance.model, instance.discount, Settings(episodes=20_001))
     together = list(train(trainer, [3, 4], [0, 1], jobs=2))
     (alone,) = train(trainer, [4], [0, 1], points=7)
     assert together[1].q.tolist() == alone.q.tolist() != together[0].q.tolist()

@@ -5,9 +5,9 @@ from itertools import combinations, product
 import networkx as nx
 import pytest
 
-from exactspe.claims.case import Family
 from exactspe.search.family import holds
 from exactspe.search.listing import Symmetry, count_within, every_model
+from exactspe.specs.case import Family
 
 
 def family(states, actions, denominator, max_reward, *shape):

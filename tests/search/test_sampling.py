@@ -4,12 +4,12 @@ from random import Random
 import pytest
 
 from exactspe import MDP
-from exactspe.claims.case import Family
 from exactspe.search.close_calls import DELAYS, UNIT, with_close_call
 from exactspe.search.counterexample import states_table
 from exactspe.search.family import holds, model_of
 from exactspe.search.listing import Symmetry, every_model
 from exactspe.search.sampling import sample
+from exactspe.specs.case import Family
 from tests.search.membership import SHAPES, assert_member
 
 

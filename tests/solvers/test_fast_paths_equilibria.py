@@ -7,7 +7,7 @@ import pytest
 from flint import fmpq
 
 from exactspe.budget import limited
-from exactspe.checkers.equilibrium import equilibria, spe
+from exactspe.checkers.inconsistency.equilibrium import equilibria, spe
 from exactspe.model.builders import gridworld
 from exactspe.model.discount import Finite, Formula, hyperbolic, quasi_hyperbolic
 from exactspe.model.policy import Policy

@@ -6,8 +6,8 @@ from flint import fmpq, fmpq_poly, fmpz_poly
 
 from exactspe.budget import limited
 from exactspe.checkers.context import Context
+from exactspe.checkers.long_run.threshold import gamma_star, gamma_strict
 from exactspe.checkers.optimality import optimal
-from exactspe.checkers.threshold import gamma_star, gamma_strict
 from exactspe.model.builders import distracting_chain, gridworld
 from exactspe.model.discount import exponential
 from exactspe.model.policy import Policy

@@ -64,14 +64,23 @@ def summed(actions, k, b):
         stream.append(at @ rewards[:, 0])
         at = at @ moves[:, 0]
     rest = (r * mpmath.zeta(b, (1 / k + t) / 6) for t, r in enumerate(stream[1200:], 1200))
-    return sum(r * (1 + k * t) ** -b for t, r in enumerate(stream[:1200])) + sum(rest) / (6 * k) ** b
+    return (
+        sum(r * (1 + k * t) ** -b for t, r in enumerate(stream[:1200])) + sum(rest) / (6 * k) ** b
+    )
 
 
 # A repeated pole, before a cycle whose mean is 0.
-TWO_WAITS = [[(1, {0: HALF, 1: HALF})], [(5, {1: HALF, 2: HALF})], [(1, {3: ONE})], [(-1, {2: ONE})]]
+TWO_WAITS = [
+    [(1, {0: HALF, 1: HALF})],
+    [(5, {1: HALF, 2: HALF})],
+    [(1, {3: ONE})],
+    [(-1, {2: ONE})],
+]
 
 
-@pytest.mark.parametrize("k, b", [(ONE, fmpq(2)), (fmpq(2, 3), fmpq(3, 2)), (sqrt(fmpq(2)), fmpq(3))])
+@pytest.mark.parametrize(
+    ("k", "b"), [(ONE, fmpq(2)), (fmpq(2, 3), fmpq(3, 2)), (sqrt(fmpq(2)), fmpq(3))]
+)
 @pytest.mark.parametrize("seed", range(4))
 def test_recurring_rewards_under_a_power_law(seed, k, b):
     actions = random_actions(seed, 3, actions=1)
@@ -135,11 +144,17 @@ def test_parts_that_diverge_may_cancel():
 
 
 @pytest.mark.parametrize(
-    "discount, weights",
+    ("discount", "weights"),
     [
         (Mixture(TWO_FACTORS), lambda t: (0.2**t + 0.9**t) / 2),
-        (Mixture(TWO_FACTORS, [fmpq(3), ONE / 9]), lambda t: [3, 1 / 9, (0.2**t + 0.9**t) / 2][min(t, 2)]),
-        (Mixture([(2 * ONE, exponential(fmpq(3, 4))), (-ONE, exponential(HALF))]), lambda t: 2 * 0.75**t - 0.5**t),
+        (
+            Mixture(TWO_FACTORS, [fmpq(3), ONE / 9]),
+            lambda t: [3, 1 / 9, (0.2**t + 0.9**t) / 2][min(t, 2)],
+        ),
+        (
+            Mixture([(2 * ONE, exponential(fmpq(3, 4))), (-ONE, exponential(HALF))]),
+            lambda t: 2 * 0.75**t - 0.5**t,
+        ),
         (power_law(HALF, fmpq(4)), lambda t: (1 + t / 2) ** -4),
         (power_law(ONE, fmpq(7, 2)), lambda t: (1 + t) ** -3.5),
     ],

@@ -1,20 +1,14 @@
 """The numbers of a model, which are read at once if they are plain and later if they are not."""
 
-from collections.abc import Mapping
-from typing import TypeAlias
-
 from flint import fmpq
 from yaml import Node
 
-from exactspe.claims.case import Case, NumberOf
-from exactspe.claims.world import World
 from exactspe.errors import InputError
 from exactspe.formats.case.yaml_nodes import entries_of, line_of, text_of
-from exactspe.formats.decimals import Decimals, is_large, pay_for_sum, read_number
+from exactspe.formats.decimals import Decimals, read_number
+from exactspe.language.folding import rational_of
 from exactspe.language.syntax import Expression, parse
-from exactspe.numbers.real import Real
-
-Amount: TypeAlias = fmpq | Expression
+from exactspe.specs.amounts import Amount, is_large
 
 
 class Amounts:
@@ -51,6 +45,12 @@ class Amounts:
         texts = [value.value for _, value in entries.values()]
         return dict(zip(entries, self._decimals.row(texts, plain), strict=True))
 
+    def formula(self, node: Node, what: str) -> Expression:
+        """An expression of any kind."""
+        expression = parse(text_of(node, what), line_of(node), self._file)
+        self.names |= expression.names
+        return expression
+
     def _written(self, node: Node, what: str) -> Amount:
         text = text_of(node, what)
         if text in self._plain:
@@ -71,18 +71,4 @@ class Amounts:
 
 def constant(text: str) -> fmpq:
     """A number that is needed before there are any parameters."""
-    value: Real | None = read_number(text)
-    if value is None:
-        value = World(Case()).constant(parse(text))
-    assert isinstance(value, fmpq)
-    return value
-
-
-def value_of(amount: Amount, number: NumberOf) -> Real:
-    return amount if isinstance(amount, fmpq) else number(amount)
-
-
-def values_of(amounts: Mapping[str, Amount], number: NumberOf) -> dict[str, Real]:
-    values = {name: value_of(amount, number) for name, amount in amounts.items()}
-    pay_for_sum([value for value in values.values() if isinstance(value, fmpq)])
-    return values
+    return rational_of(text) if (value := read_number(text)) is None else value

@@ -1,39 +1,43 @@
-"""The `model` section of a case file: one source, and perhaps a start and a tolerance."""
+"""The `model` section of a case file: one source, and what may stand beside it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from yaml import Node
+from yaml import MappingNode, Node, ScalarNode
 
-from exactspe.claims.case import Case, ModelSource, NumberOf
 from exactspe.errors import InputError, located
-from exactspe.formats.case.amounts import Amounts, constant, values_of
+from exactspe.formats.case.amounts import Amounts, constant
 from exactspe.formats.case.gymnasium_section import read_gymnasium
+from exactspe.formats.case.rules_section import read_rules
 from exactspe.formats.case.written_models import (
     read_distracting_chain,
     read_distribution,
     read_gridworld,
     read_states,
 )
-from exactspe.formats.case.yaml_nodes import fields_of, line_of, text_of
+from exactspe.formats.case.yaml_nodes import entries_of, expressions_in, fields_of, line_of, text_of
 from exactspe.formats.csv.headings import COLUMNS
 from exactspe.formats.decimals import Decimals
-from exactspe.formats.outcomes import ImportOptions
+from exactspe.formats.outcomes import ImportOptions, is_prism
 from exactspe.language.syntax import Expression
-from exactspe.model.building import positive_chances
-from exactspe.model.mdp import Model, listed
+from exactspe.model.mdp import listed
+from exactspe.specs.case import Case
+from exactspe.specs.models import Horizon, Label, ModelSpec, Source
 
-_WRITTEN = {
+_WRITTEN: dict[str, Callable[[Node, Amounts], Source]] = {
+    "rules": read_rules,
     "states": read_states,
     "gridworld": read_gridworld,
     "distracting_chain": read_distracting_chain,
 }
 _SOURCES = [*_WRITTEN, "file", "gymnasium"]
 _GOES_WITH = {
-    **dict.fromkeys(("reward_model", "columns", "normalize"), "file"),
+    **dict.fromkeys(("reward_model", "columns", "normalize", "constants"), "file"),
+    "terminal": "horizon",
     "arguments": "gymnasium",
 }
-MODEL_KEYS = (*_SOURCES, "start", "tolerance", *_GOES_WITH)
+MODEL_KEYS = (*_SOURCES, "start", "tolerance", "labels", "horizon", *_GOES_WITH)
 
 Include = Callable[[str, ImportOptions], Case]
 """Reads the file at a path that is relative to this one."""
@@ -43,7 +47,7 @@ Include = Callable[[str, ImportOptions], Case]
 class ModelSection:
     """`parameters` are those of another case file, which this one's own override."""
 
-    source: ModelSource
+    source: ModelSpec
     parameters: Mapping[str, Expression] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
@@ -54,35 +58,55 @@ def read_model(node: Node, file: str, include: Include, outer: ImportOptions) ->
     source = _source_of(fields, line_of(node))
     options = _options(fields, outer)
     if options.reward_model is not None and source != "file":
-        raise InputError("only a .drn file has reward models", line=line_of(node))
+        raise InputError("only a DRN, PRISM or JANI file has reward models", line=line_of(node))
     with located(line=line_of(fields.get("tolerance", node))):
         decimals = Decimals(options.tolerance)
     amounts = Amounts(file, decimals)
+    labels = entries_of(fields["labels"], "`labels`") if "labels" in fields else {}
     if source in _WRITTEN:
-        section = ModelSection(ModelSource(_WRITTEN[source](fields[source], amounts)))
+        section = ModelSection(ModelSpec(_WRITTEN[source](fields[source], amounts)))
     elif source == "gymnasium":
         imported = read_gymnasium(fields[source], fields.get("arguments"), options.tolerance)
-        fixed = replace(ModelSource.fixed(imported.model), dropped_actions=True)
+        fixed = replace(ModelSpec.fixed(imported.model), dropped_actions=True)
         section = ModelSection(fixed, notes=imported.notes)
     else:
         with located(file=file, line=line_of(fields["file"])):
-            section = _included(include(text_of(fields["file"], "`file`"), options))
-    start = read_distribution(fields["start"], "`start`", amounts) if "start" in fields else None
-    start_line, inner = line_of(fields.get("start", node)), section.source
-
-    def build(number: NumberOf) -> Model:
-        with located(file=file):
-            model = inner.build(number)
-        if start is None:
-            return model
-        with located(file=file, line=start_line, about="start"):
-            numbers = {name: model.state_number(name) for name in start}
-            chances = positive_chances(values_of(start, number))
-            return replace(model, start=tuple((numbers[name], p) for name, p in chances.items()))
-
+            path = text_of(fields["file"], "`file`")
+            formulas = {
+                name: text_of(value, f"label {name}")
+                for name, (_, value) in labels.items()
+                if is_prism(path) and isinstance(value, ScalarNode)
+            }
+            labels = {name: entry for name, entry in labels.items() if name not in formulas}
+            section = _included(include(path, replace(options, formulas=formulas)))
+    whole = ModelSpec(
+        section.source,
+        dropped_actions=section.source.dropped_actions,
+        file=file,
+        start=read_distribution(fields["start"], "`start`", amounts) if "start" in fields else None,
+        start_line=line_of(fields.get("start", node)),
+        labels={name: _label(name, *entry, amounts) for name, entry in labels.items()},
+        horizon=_horizon(fields, amounts) if "horizon" in fields else None,
+    )
     notes = tuple(dict.fromkeys((*section.notes, *decimals.notes)))
-    whole = replace(inner, build=build, names=inner.names | amounts.names)
-    return replace(section, source=whole, notes=notes)
+    names = section.source.names | amounts.names
+    return replace(section, source=replace(whole, names=names), notes=notes)
+
+
+def _label(name: str, line: int, node: Node, amounts: Amounts) -> Label:
+    """One piece of text is a state if the model has one of that name, and else a condition."""
+    what, condition = f"label {name}", None
+    if isinstance(node, ScalarNode) and node.value:
+        with suppress(InputError):
+            condition = amounts.formula(node, what)
+    return Label(tuple(text_of(item, what) for item in expressions_in(node)), condition, line)
+
+
+def _horizon(fields: Mapping[str, Node], amounts: Amounts) -> Horizon:
+    node, terminal = fields["horizon"], fields.get("terminal")
+    read = amounts.read_each if isinstance(terminal, MappingNode) else amounts.read
+    paid = None if terminal is None else read(terminal, "`terminal`")
+    return Horizon(amounts.read(node, "`horizon`"), paid, line_of(node), line_of(terminal or node))
 
 
 def _source_of(fields: Mapping[str, Node], line: int) -> str:
@@ -108,6 +132,7 @@ def _options(fields: Mapping[str, Node], outer: ImportOptions) -> ImportOptions:
         reward_model=reward_model,
         has_start=outer.has_start or "start" in fields,
         columns=_columns(fields["columns"]) if "columns" in fields else {},
+        constants={**_constants(fields.get("constants")), **outer.constants},
         normalize=outer.normalize or ("normalize" in fields and _truth(fields["normalize"])),
     )
 
@@ -115,6 +140,12 @@ def _options(fields: Mapping[str, Node], outer: ImportOptions) -> ImportOptions:
 def _columns(node: Node) -> dict[str, str]:
     fields = fields_of(node, "`columns`", COLUMNS)
     return {column: text_of(value, "a heading") for column, value in fields.items()}
+
+
+def _constants(node: Node | None) -> dict[str, str]:
+    entries = {} if node is None else entries_of(node, "`constants`")
+    texts = {name: text_of(value, f"constant {name}") for name, (_, value) in entries.items()}
+    return {name: text.lower() if text.isalpha() else text for name, text in texts.items()}
 
 
 def _truth(node: Node) -> bool:

@@ -8,17 +8,9 @@ from pathlib import Path
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from exactspe.claims.case import (
-    Case,
-    Claim,
-    Family,
-    ModelSource,
-    PolicyEntry,
-    PolicySource,
-    Verdict,
-)
 from exactspe.errors import InputError, did_you_mean, located, shortened
 from exactspe.formats.case.model_section import read_model
+from exactspe.formats.case.rules_section import read_policy_rules
 from exactspe.formats.case.yaml_document import compose
 from exactspe.formats.case.yaml_nodes import (
     entries_of,
@@ -29,25 +21,40 @@ from exactspe.formats.case.yaml_nodes import (
     is_cut_decimal,
     items_of,
     line_of,
+    named_entries,
     text_of,
 )
 from exactspe.formats.files import read_bytes
-from exactspe.formats.outcomes import ImportOptions
-from exactspe.formats.reading import collector_paused, limited_reading
-from exactspe.language.syntax import Expression, is_name, parse
+from exactspe.formats.outcomes import Imported, ImportOptions, is_prism
+from exactspe.formats.reading import limited_reading
+from exactspe.language.syntax import Expression, parse
+from exactspe.memory import collector_paused
 from exactspe.model.mdp import listed
+from exactspe.specs.case import (
+    Case,
+    Claim,
+    Family,
+    PolicySource,
+    Verdict,
+)
+from exactspe.specs.models import ModelSpec
+from exactspe.specs.policies import PolicyEntry
 
 FORMAT = "1"
 SUFFIX = ".case.yaml"
 SHAPES = ("boundary_only", "deterministic", "acyclic", "communicating", "distracting")
 _KEYS = ("format", "title", "parameters", "model", "family", "discount", "policies", "claims")
-_CLAIM_KEYS = ("claim", "expect", "source", "discount", "for", "assume")
+_CLAIM_KEYS = ("claim", "expect", "source", "discount", "for", "assume", "reward_model")
+_REAL_KEYS = {
+    "rewards": ("max_reward", "real", "nonnegative"),
+    "probabilities": ("denominator", "real"),
+}
 _FAMILY_DEFAULTS = {"states": 3, "actions": 2, "denominator": 2, "max_reward": 3, "seed": 0}
 MAX_INCLUDES = 20
 
 
 def read_case(path: Path, options: ImportOptions | None = None) -> Case:
-    """The case in a file. A .csv or .drn file is a case that has only a model.
+    """The case in a file. A file of another format is a case that has only a model.
 
     Only its form is checked here; `claims.judging` checks its meaning.
     """
@@ -68,17 +75,30 @@ def _parse(data: bytes, path: Path, options: ImportOptions, including: tuple[str
     suffix = path.suffix.lower()
     if options.columns and suffix not in (".csv", ".tsv"):
         raise InputError("only a .csv or .tsv file has `columns`")
-    if suffix not in (".csv", ".tsv", ".drn"):
+    if suffix not in (".csv", ".tsv", ".drn") and not is_prism(path):
         return _parse_yaml(data, path, options, including)
-    if options.reward_model is not None and suffix != ".drn":
-        raise InputError("only a .drn file has reward models")
-    from exactspe.formats.csv.table import read_csv
-    from exactspe.formats.drn.reader import read_drn
-
-    read_other = read_drn if suffix == ".drn" else read_csv
+    if options.reward_model is not None and suffix in (".csv", ".tsv"):
+        raise InputError("only a DRN, PRISM or JANI file has reward models")
+    if options.constants and not is_prism(path):
+        raise InputError("only a PRISM or JANI file has `constants`")
     with located(file=str(path)):
-        imported = read_other(data, options)
-    return Case(ModelSource.fixed(imported.model), file=str(path), notes=imported.notes)
+        imported = _import(data, suffix, options)
+    return Case(ModelSpec.fixed(imported.model), file=str(path), notes=imported.notes)
+
+
+def _import(data: bytes, suffix: str, options: ImportOptions) -> Imported:
+    # Each of these loads numpy.
+    if suffix == ".drn":
+        from exactspe.formats.drn.reader import read_drn
+
+        return read_drn(data, options)
+    if suffix in (".csv", ".tsv"):
+        from exactspe.formats.csv.table import read_csv
+
+        return read_csv(data, options)
+    from exactspe.formats.prism.reader import read_prism
+
+    return read_prism(data, suffix, options)
 
 
 def _parse_yaml(
@@ -105,19 +125,21 @@ def _parse_yaml(
         section = None if model is None else read_model(model, str(path), include, options)
         parameters = {
             name: expression_of(value, f"parameter {name}")
-            for name, (_, value) in _definitions(fields.get("parameters"), "`parameters`").items()
+            for name, (_, value) in named_entries(fields.get("parameters"), "`parameters`").items()
         }
-        policies = _definitions(fields.get("policies"), "`policies`")
+        policies = named_entries(fields.get("policies"), "`policies`")
         claims = expressions_in(fields["claims"]) if "claims" in fields else []
+        family = None if section else _read_family(fields["family"])
+        expected = Verdict.UNREFUTED if family and not family.is_real else Verdict.PROVED
         return Case(
             model=section.source if section else None,
-            family=None if section else _read_family(fields["family"]),
+            family=family,
             file=str(path),
             title=text_of(fields["title"], "`title`") if "title" in fields else "",
             parameters={**section.parameters, **parameters} if section else parameters,
             discount=_read_discount(fields.get("discount")),
             policies={name: _read_policy(name, *entry) for name, entry in policies.items()},
-            claims=tuple(_read_claim(claim, is_conjecture=not section) for claim in claims),
+            claims=tuple(_read_claim(claim, expected) for claim in claims),
             notes=section.notes if section else (),
         )
 
@@ -126,17 +148,6 @@ def _check_format(root: Node) -> None:
     line, node = entries_of(root, "a case file").get("format", (None, None))
     if node is not None and (version := text_of(node, "`format`")) != FORMAT:
         raise InputError(f"this release reads format {FORMAT}, not format {version}", line=line)
-
-
-def _definitions(node: Node | None, what: str) -> dict[str, tuple[int, Node]]:
-    entries = {} if node is None else entries_of(node, what)
-    for name, (line, _) in entries.items():
-        if not is_name(name):
-            raise InputError(
-                f"a claim could not use {name!r} of {what}: a name has only letters, digits and _",
-                line=line,
-            )
-    return entries
 
 
 def _read_discount(node: Node | None) -> Expression | None:
@@ -155,6 +166,8 @@ def _read_discount(node: Node | None) -> Expression | None:
 def _read_policy(name: str, line: int, node: Node) -> PolicySource:
     if isinstance(node, ScalarNode) and not is_blank(node):
         return PolicySource(expression_of(node, f"policy {name}"), line)
+    if isinstance(node, SequenceNode) and node.value and isinstance(node.value[0], MappingNode):
+        return PolicySource(read_policy_rules(node, f"policy {name}"), line)
     entries = []
     for state, (entry_line, choice) in entries_of(node, f"policy {name}").items():
         what = f"the action of policy {name} at state {state}"
@@ -168,13 +181,12 @@ def _read_policy(name: str, line: int, node: Node) -> PolicySource:
     return PolicySource(tuple(entries), line)
 
 
-def _read_claim(node: Node, *, is_conjecture: bool) -> Claim:
+def _read_claim(node: Node, expected: Verdict) -> Claim:
     fields = (
         fields_of(node, "a claim", _CLAIM_KEYS, ["claim"])
         if isinstance(node, MappingNode)
         else {"claim": node}
     )
-    expected = Verdict.UNREFUTED if is_conjecture else Verdict.PROVED
     if "expect" in fields:
         expected = Verdict(_one_of(fields["expect"], "`expect`", [v.value for v in Verdict]))
     return Claim(
@@ -187,13 +199,23 @@ def _read_claim(node: Node, *, is_conjecture: bool) -> Claim:
         else (),
         assume=expression_of(fields["assume"], "`assume`") if "assume" in fields else None,
         line=line_of(fields["claim"]),
+        reward_model=text_of(fields["reward_model"], "`reward_model`")
+        if "reward_model" in fields
+        else None,
     )
 
 
 def _read_family(node: Node) -> Family:
     fields = fields_of(
-        node, "`family`", [*_FAMILY_DEFAULTS, "shape", "tries"], ["states", "actions"]
+        node, "`family`", [*_FAMILY_DEFAULTS, *_REAL_KEYS, "shape", "tries"], ["states", "actions"]
     )
+    real = {}
+    for key, (replaced, *words) in _REAL_KEYS.items():
+        if key in fields and replaced in fields:
+            cause = f"a family has `{key}` or `{replaced}`, and not both"
+            raise InputError(cause, line=line_of(fields[key]))
+        if key in fields:
+            real[key] = _one_of(fields.pop(key), f"`{key}`", words)
     shapes = items_of(fields.pop("shape")) if "shape" in fields else []
     counts = dict(_FAMILY_DEFAULTS)
     for name, value in fields.items():
@@ -204,7 +226,8 @@ def _read_family(node: Node) -> Family:
             )
         counts[name] = int(text)
     shape = frozenset(_one_of(one, "a shape", SHAPES) for one in shapes)
-    return Family(shape=shape, line=line_of(node), **counts)
+    rewards, chances = map(real.get, _REAL_KEYS)
+    return Family(shape=shape, line=line_of(node), rewards=rewards, probabilities=chances, **counts)
 
 
 def _one_of(node: Node, what: str, options: Sequence[str]) -> str:

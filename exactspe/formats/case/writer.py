@@ -6,13 +6,13 @@ from typing import Any
 
 import yaml
 
-from exactspe.claims.case import Claim, PolicySource, Verdict
 from exactspe.errors import InputError
 from exactspe.language.syntax import Expression
 from exactspe.model.mdp import Action, Distribution, Model
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import exact_text
 from exactspe.numbers.real import Real, is_zero
+from exactspe.specs.case import Claim, PolicySource, Verdict
 
 
 class _Inline(dict[str, Any]):
@@ -46,11 +46,13 @@ def case_text(
         state: {action.name: _action(model, action) for action in offered}
         for state, offered in zip(model.states, model.actions, strict=True)
     }
+    labels = {name: [model.states[s] for s in sorted(on)] for name, on in model.labels.items()}
+    section = {"start": _distribution(model, model.start), "states": states}
     document = {
         "format": "1",
         "title": title,
         "parameters": _Inline(parameters or {}),
-        "model": {"start": _distribution(model, model.start), "states": states},
+        "model": {**section, "labels": _Inline(labels)} if labels else section,
         "discount": discount,
         "policies": {name: _policy(model, policy) for name, policy in (policies or {}).items()},
         "claims": [_claim(claim) for claim in claims],
@@ -93,6 +95,7 @@ def _policy(model: Model, policy: Policy | PolicySource) -> str | _Inline:
             return _policy(model, written)
         if isinstance(written, Expression):
             return written.text
+        assert isinstance(written, tuple)
         return _Inline(
             (one.state, one.choice)
             if isinstance(one.choice, str)

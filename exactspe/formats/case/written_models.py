@@ -1,14 +1,9 @@
 """The models that a case file writes out itself: listed states, gridworlds and chains."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
-
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from exactspe.claims.case import NumberOf
-from exactspe.claims.kinds import whole_number
-from exactspe.errors import InputError, located
-from exactspe.formats.case.amounts import Amount, Amounts, value_of, values_of
+from exactspe.errors import InputError
+from exactspe.formats.case.amounts import Amounts
 from exactspe.formats.case.yaml_nodes import (
     NULLS,
     entries_of,
@@ -18,21 +13,9 @@ from exactspe.formats.case.yaml_nodes import (
     line_of,
     text_of,
 )
-from exactspe.formats.decimals import pay_for_copies
-from exactspe.model import builders
-from exactspe.model.building import ModelBuilder
-from exactspe.model.mdp import Model
 from exactspe.numbers.real import ONE, ZERO
-
-Build: TypeAlias = Callable[[NumberOf], Model]
-
-
-class _WrittenAction(NamedTuple):
-    state: str
-    name: str
-    line: int
-    to: dict[str, Amount] | None
-    reward: Amount | dict[str, Amount]
+from exactspe.specs.amounts import Amount
+from exactspe.specs.written import DistractingChain, Gridworld, Listed, ListedAction, Payment
 
 
 def read_distribution(node: Node, what: str, amounts: Amounts) -> dict[str, Amount]:
@@ -48,14 +31,13 @@ def read_distribution(node: Node, what: str, amounts: Amounts) -> dict[str, Amou
     return {text_of(node, what): ONE}
 
 
-def read_states(node: Node, amounts: Amounts) -> Build:
+def read_states(node: Node, amounts: Amounts) -> Listed:
     states = entries_of(node, "`states`")
     actions = [
         _read_action(state, name, line, action, amounts)
         for state, (_, offered) in states.items()
         for name, (line, action) in entries_of(offered, f"state {state}").items()
     ]
-    names, states_line = list(states), line_of(node)
     nulls = set(NULLS) - states.keys()
     for action in actions:
         if action.to is not None and not nulls.isdisjoint(action.to):
@@ -64,41 +46,27 @@ def read_states(node: Node, amounts: Amounts) -> Build:
                 "state has that name; to end the process, leave out `to`",
                 line=action.line,
             )
-
-    def build(number: NumberOf) -> Model:
-        line = states_line
-        try:
-            builder = ModelBuilder(names)
-            for state, name, line, to, reward in actions:  # noqa: B007
-                paid = (
-                    values_of(reward, number)
-                    if isinstance(reward, dict)
-                    else value_of(reward, number)
-                )
-                builder.add_action(state, name, None if to is None else values_of(to, number), paid)
-        except InputError as error:
-            error.line = error.line or line
-            raise
-        return builder.build()
-
-    return build
+    return Listed(list(states), actions, line_of(node))
 
 
-def _read_action(state: str, name: str, line: int, node: Node, amounts: Amounts) -> _WrittenAction:
+def _read_action(state: str, name: str, line: int, node: Node, amounts: Amounts) -> ListedAction:
     what = f"state {state}, action {name}"
     if isinstance(node, ScalarNode) and not is_blank(node):
-        return _WrittenAction(state, name, line, {text_of(node, what): ONE}, ZERO)
-    fields = fields_of(node, what, ("to", "reward"))
+        return ListedAction(state, name, line, {text_of(node, what): ONE})
+    fields = fields_of(node, what, ("to", "reward", "cost"))
     to = read_distribution(fields["to"], f"`to` of {what}", amounts) if "to" in fields else None
-    reward: Amount | dict[str, Amount] = ZERO
-    if "reward" in fields:
-        read = amounts.read_each if isinstance(fields["reward"], MappingNode) else amounts.read
-        reward = read(fields["reward"], f"the reward of {what}")
-    return _WrittenAction(state, name, line, to, reward)
+
+    def payment(key: str) -> Payment:
+        if key not in fields:
+            return None
+        read = amounts.read_each if isinstance(fields[key], MappingNode) else amounts.read
+        return read(fields[key], f"the {key} of {what}")
+
+    return ListedAction(state, name, line, to, payment("reward"), payment("cost"))
 
 
-def read_gridworld(node: Node, amounts: Amounts) -> Build:
-    known = ("map", "goals", "slip", "slip_to", "step_reward")
+def read_gridworld(node: Node, amounts: Amounts) -> Gridworld:
+    known = ("map", "goals", "slip", "slip_to", "step_reward", "step_cost")
     fields = fields_of(node, "`gridworld`", known, required=["map"])
     if any(is_blank(part) for part in items_of(fields["map"])):
         raise InputError(
@@ -108,7 +76,10 @@ def read_gridworld(node: Node, amounts: Amounts) -> Build:
     lines = (line for part in drawing for line in text_of(part, "the map").splitlines())
     rows = ["".join(line.split()) for line in lines if line.strip()]
     goals = amounts.read_each(fields["goals"], "`goals`") if "goals" in fields else {}
-    step = amounts.read(fields["step_reward"], "`step_reward`") if "step_reward" in fields else ZERO
+    reward, cost = (
+        amounts.read(fields[key], f"`{key}`") if key in fields else ZERO
+        for key in ("step_reward", "step_cost")
+    )
     slip: Amount | dict[str, Amount] = ZERO
     if "slip" in fields:
         read = amounts.read_each if isinstance(fields["slip"], MappingNode) else amounts.read
@@ -116,32 +87,11 @@ def read_gridworld(node: Node, amounts: Amounts) -> Build:
     slip_to = text_of(fields["slip_to"], "`slip_to`") if "slip_to" in fields else "any"
     if slip_to not in ("any", "sides"):
         raise InputError("`slip_to` is any or sides", line=line_of(fields["slip_to"]))
-
-    def build(number: NumberOf) -> Model:
-        with located(line=line_of(node)):
-            chance = values_of(slip, number) if isinstance(slip, dict) else value_of(slip, number)
-            for one in chance.values() if isinstance(chance, dict) else [chance] * len(rows):
-                pay_for_copies(one, 16 if isinstance(chance, dict) else 16 * len(rows[0]))
-            return builders.gridworld(
-                rows,
-                values_of(goals, number),
-                chance,
-                sideways=slip_to == "sides",
-                step_reward=value_of(step, number),
-            )
-
-    return build
+    return Gridworld(rows, goals, slip, slip_to == "sides", reward, cost, line_of(node))
 
 
-def read_distracting_chain(node: Node, amounts: Amounts) -> Build:
+def read_distracting_chain(node: Node, amounts: Amounts) -> DistractingChain:
     fields = fields_of(node, "`distracting_chain`", ("length", "r_d", "R_max"), ("length", "r_d"))
     written = {name: amounts.read(value, f"`{name}`") for name, value in fields.items()}
-
-    def build(number: NumberOf) -> Model:
-        with located(line=line_of(node)):
-            values = values_of(written, number)
-            if (length := whole_number(values["length"])) is None:
-                raise InputError("a chain's length must be a whole number")
-            return builders.distracting_chain(length, values["r_d"], values.get("R_max", ONE))
-
-    return build
+    large = written.get("R_max", ONE)
+    return DistractingChain(written["length"], written["r_d"], large, line_of(node))

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from exactspe.errors import InputError, did_you_mean, shortened
-from exactspe.language.syntax import Expression, parse
+from exactspe.language.syntax import Expression, is_name, parse
 from exactspe.model.mdp import listed
 
 NULLS = ("null", "Null", "NULL", "~")
@@ -94,6 +94,18 @@ def entries_of(node: Node, what: str) -> dict[str, tuple[int, Node]]:
             )
         entries[name] = line_of(key), value
         previous = value
+    return entries
+
+
+def named_entries(node: Node | None, what: str) -> dict[str, tuple[int, Node]]:
+    """A mapping whose keys are names that an expression may use."""
+    entries = {} if node is None else entries_of(node, what)
+    for name, (line, _) in entries.items():
+        if not is_name(name):
+            raise InputError(
+                f"a claim could not use {name!r} of {what}: a name has only letters, digits and _",
+                line=line,
+            )
     return entries
 
 

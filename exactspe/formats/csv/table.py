@@ -11,13 +11,14 @@ from exactspe.errors import InputError, located, shortened
 from exactspe.formats.csv.cells import Cells, read_cells
 from exactspe.formats.csv.numbers import CellNumbers
 from exactspe.formats.csv.writer import unguarded
-from exactspe.formats.decimals import Decimals, pay_for_copies
+from exactspe.formats.decimals import Decimals
 from exactspe.formats.outcomes import Imported, ImportOptions
 from exactspe.formats.tables.columns import by_rows, firsts_of, used
 from exactspe.formats.tables.tabulation import END, Choices, start_of, tabulated
 from exactspe.model.interning import Integers, Interned
 from exactspe.model.mdp import Model, listed
 from exactspe.numbers.real import ONE, ZERO, Real
+from exactspe.specs.amounts import pay_for_copies
 
 _NAMES = ("state", "action", "next_state")
 _BLANKS = {"probability": ONE, "reward": ZERO, "cost": ZERO, "start": ZERO}

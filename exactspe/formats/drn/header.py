@@ -63,8 +63,6 @@ def reward_names(text: str, count: int) -> list[str] | None:
 
 def reward_place(names: list[str], wanted: str | None) -> int:
     shown = listed([name or '""' for name in names])
-    if wanted is None and len(names) > 1:
-        raise InputError(f"the file has the reward models {shown}: name one with `reward_model`")
     if wanted is not None and wanted not in names:
         hint = did_you_mean(wanted, names) or f"; it names {shown or 'none'}"
         raise InputError(f"the file has no reward model {shortened(wanted)!r}{hint}")

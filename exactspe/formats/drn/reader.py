@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from flint import fmpq
 
 from exactspe.errors import InputError, located, shortened
-from exactspe.formats.decimals import Decimals, is_large, pay_for_copies, read_number
+from exactspe.formats.decimals import Decimals, read_number
 from exactspe.formats.drn.header import (
     NAME,
     NO_ACTION,
@@ -27,6 +27,7 @@ from exactspe.formats.tables.tabulation import Outcome, start_of
 from exactspe.model.interning import Interned
 from exactspe.model.mdp import listed
 from exactspe.numbers.real import ONE, ZERO, Real
+from exactspe.specs.amounts import is_large, pay_for_copies
 
 _UNNAMED = "__NOLABEL__"
 _ITEM = re.compile(r"(state|action)\s++([^\s\[]++)\s*+(?:\[([^\]]*+)\])?(.*)")
@@ -79,6 +80,9 @@ def read_drn(data: bytes, options: ImportOptions) -> Imported:
         start=start_of(model, start),
         labels=_labels(states),
         reward_models=dict(zip(body.reward_names, rewards, strict=False)),
+        unnamed_rewards=tuple(
+            body.reward_names * (len(rewards) > 1 and options.reward_model is None)
+        ),
     )
     rounded = shortened(body.rounded) if options.tolerance is None else ""
     notes = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,11 +13,13 @@ from exactspe.formats.python.numbers import PythonNumbers
 from exactspe.formats.tables.listing import ListedRow, from_rows
 from exactspe.formats.tables.tabulation import END, Outcome, start_of, state_number
 from exactspe.model.mdp import Model, listed
+from exactspe.numbers.real import Real
 
 if TYPE_CHECKING:
     import networkx as nx
 
-_EDGE_ATTRIBUTES = {"action", "probability", "reward"}
+_KEYS = ("to", "reward", "cost")
+_EDGE_ATTRIBUTES = {"action", "probability", "reward", "cost"}
 
 
 class PythonBuilder:
@@ -41,7 +44,7 @@ class PythonBuilder:
         chances = self._numbers.chances([chance for _, chance, _ in outcomes], about)
         with located(about=about):
             exact = [
-                Outcome(self._target(target), chance, self._numbers.exact(paid))
+                Outcome(self._target(target), chance, self._numbers.reward(paid))
                 for (target, _, paid), chance in zip(outcomes, chances, strict=True)
             ]
         self._rows.append(ListedRow(self._index[str(state)], str(action), exact))
@@ -82,25 +85,35 @@ def from_mapping(states: Mapping[Any, Any], start: object, numbers: PythonNumber
             raise InputError(f"state {state} must map each of its actions to what that does")
         for name, action in (offered or {}).items():
             with located(about=f"state {state}, action {name}"):
-                outcomes = _outcomes(action if isinstance(action, Mapping) else {"to": action})
+                outcomes = _outcomes(
+                    action if isinstance(action, Mapping) else {"to": action}, numbers
+                )
             builder.add(state, name, outcomes)
     return builder.build(start)
 
 
-def _outcomes(fields: Mapping[Any, Any]) -> list[tuple[Any, Any, Any]]:
-    for key in fields.keys() - {"to", "reward"}:
-        hint = did_you_mean(str(key), ["to", "reward"]) or "; it takes to and reward"
+def _outcomes(fields: Mapping[Any, Any], numbers: PythonNumbers) -> list[tuple[Any, Any, Any]]:
+    for key in fields.keys() - set(_KEYS):
+        hint = did_you_mean(str(key), _KEYS) or f"; it takes {listed(_KEYS)}"
         raise InputError(f"the key {key!r} is unknown{hint}")
-    to, reward = fields.get("to"), fields.get("reward", 0)
-    if not isinstance(to, Mapping | Hashable):
+    if not isinstance(to := fields.get("to"), Mapping | Hashable):
         raise InputError("`to` must be a state, or a mapping from states to probabilities")
     chances = to if isinstance(to, Mapping) else {to: 1}
-    if not isinstance(reward, Mapping):
-        return [(target, chance, reward) for target, chance in chances.items()]
-    paid = {str(target): amount for target, amount in reward.items()}
-    for target in paid.keys() - set(map(str, chances)):
-        raise InputError(f"there is a reward for reaching {target}, which is not in `to`")
-    return [(target, chance, paid.get(str(target), 0)) for target, chance in chances.items()]
+
+    def by_target(key: str) -> Iterable[Any]:
+        if not isinstance(amounts := fields.get(key, 0), Mapping):
+            return [amounts] * len(chances)
+        paid = {str(target): amount for target, amount in amounts.items()}
+        for target in paid.keys() - set(map(str, chances)):
+            raise InputError(f"there is a {key} for reaching {target}, which is not in `to`")
+        return [paid.get(str(target), 0) for target in chances]
+
+    net = map(partial(_net, numbers), by_target("reward"), by_target("cost"))
+    return list(zip(chances, chances.values(), net, strict=True))
+
+
+def _net(numbers: PythonNumbers, reward: Any, cost: Any) -> Real:
+    return numbers.reward(reward) - numbers.reward(cost)
 
 
 def from_networkx(graph: "nx.DiGraph[Any]", start: object, numbers: PythonNumbers) -> Imported:
@@ -118,12 +131,15 @@ def from_networkx(graph: "nx.DiGraph[Any]", start: object, numbers: PythonNumber
         actions.update({name: [(None, 1, paid)] for name, paid in node.get("final", {}).items()})
         for target, between in graph.adj[state].items():
             for key, edge in between.items() if graph.is_multigraph() else [(target, between)]:
-                outcome = target, edge.get("probability", 1), edge.get("reward", 0)
+                with located(about=f"state {state}, action {edge.get('action', key)}"):
+                    paid = _net(numbers, edge.get("reward", 0), edge.get("cost", 0))
+                outcome = target, edge.get("probability", 1), paid
                 actions.setdefault(edge.get("action", key), []).append(outcome)
                 unused.update(map(str, edge.keys() - _EDGE_ATTRIBUTES))
         for name, outcomes in actions.items():
             builder.add(state, name, outcomes)
-    note = f"edges are read by action, probability and reward, and not by {listed(sorted(unused))}"
+    others = listed(sorted(unused))
+    note = f"edges are read by action, probability, reward and cost, and not by {others}"
     return builder.build(
         graph.graph.get("start") if start is None else start, [note] * bool(unused)
     )

@@ -14,9 +14,11 @@ from flint import fmpq
 
 from exactspe.errors import InputError, shortened
 from exactspe.formats.case.amounts import constant
+from exactspe.formats.decimals import read_number
 from exactspe.formats.floats import Entry, Float, Floats
+from exactspe.language.folding import number_of
 from exactspe.numbers.functions import power
-from exactspe.numbers.real import ZERO
+from exactspe.numbers.real import ZERO, Infinity, Number, Real
 
 
 class PythonNumbers:
@@ -39,6 +41,18 @@ class PythonNumbers:
 
     def exact(self, value: object) -> fmpq:
         return self._floats.exact(_read(value))
+
+    def reward(self, value: object) -> Real:
+        """Unlike a chance, it may be irrational: text such as `log(2)`, or a sympy number."""
+        if isinstance(value, str) and read_number(value.strip()) is None:
+            value = number_of(value)
+        elif getattr(value, "is_number", False) is True and not isinstance(value, PythonReal):
+            from exactspe.numbers.symbolic import from_sympy  # Loads sympy.
+
+            value = from_sympy(value)
+        if isinstance(value, Infinity):
+            raise InputError("a reward must be finite")
+        return value if isinstance(value, Number) else self.exact(value)
 
     def chances(self, values: Sequence[object], about: str) -> list[fmpq]:
         try:

@@ -13,13 +13,13 @@ import numpy as np
 from flint import fmpq
 
 from exactspe.errors import InputError, did_you_mean
-from exactspe.formats.decimals import pay_for_sum
 from exactspe.formats.tables.columns import distinct_rows, extended, firsts_of, repeats, used
 from exactspe.model.arrays import ModelArrays, Transitions, owners
 from exactspe.model.building import positive_chances
 from exactspe.model.interning import Integers, Interned, Mask
 from exactspe.model.mdp import Distribution, Model, certainly, listed
 from exactspe.numbers.real import ZERO, Real, total
+from exactspe.specs.amounts import pay_for_sum
 
 END = -1
 """As a next state: the process ends."""

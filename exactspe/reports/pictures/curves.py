@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from exactspe.numbers.cells import Interval
 from exactspe.numbers.rationals import rational_hull, simplest_between
 from exactspe.numbers.real import Infinity, Real, ball
+from exactspe.regions.line.cells import Interval
 from exactspe.reports.document import Picture
 from exactspe.reports.pictures import marks as look
 

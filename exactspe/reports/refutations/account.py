@@ -10,10 +10,9 @@ from exactspe.analysis import agents
 from exactspe.budget import DEFAULT_MAX_WORK, limited
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import CLAIM_FUNCTIONS
-from exactspe.claims.case import Claim
-from exactspe.claims.kinds import shown
+from exactspe.claims.evaluation.values import shown
+from exactspe.claims.instance import Instance
 from exactspe.claims.results import CaseResult, ClaimResult
-from exactspe.claims.world import World
 from exactspe.errors import ExactspeError, shortened
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Model
@@ -26,9 +25,10 @@ from exactspe.reports.model_views import agents_figure, model_figure, model_tabl
 from exactspe.reports.pictures.grid import grid_of
 from exactspe.reports.pictures.marks import Marks
 from exactspe.reports.refutations.calculation import weights
-from exactspe.reports.refutations.evidence import Evidence
+from exactspe.reports.refutations.exhibit import Exhibit
 from exactspe.reports.refutations.explaining import calculation
 from exactspe.reports.refutations.reproduction import reproduction
+from exactspe.specs.case import Claim
 
 _LONGEST_TEXT, _LONGEST_HEADING = 1_500, 64
 _OPENING = r"^(at|for|in|under|the|state|a best) (?!is )"
@@ -54,7 +54,7 @@ class Accounts:
     _told: dict[Model, Link] = field(default_factory=dict)
 
     def section(self, link: Link, case: CaseResult, result: ClaimResult) -> Section:
-        claim, world = result.claim, result.world
+        claim, instance = result.claim, result.instance
         facts: list[tuple[str, Text]] = [("Claim", claim_code(claim.text))]
         facts += [(word.capitalize(), text) for word, text in scope_of(claim) if word != "under"]
         facts += (
@@ -78,50 +78,50 @@ class Accounts:
             title = f"{link.text}: {claim.source}"
         elif len(claim.text) <= _LONGEST_HEADING:
             title = [link.text, ": ", claim_code(claim.text)]
-        if world is None or not world.has_model:
+        if instance is None or not instance.has_model:
             return Section(title, [Facts(facts), Section("Witness", [witness])], link.anchor)
-        evidence = Evidence(_discount_used(claim, world))
-        if evidence.discount is not None and world.discount_source is not None:
-            formula = weights(evidence.discount, world)
+        exhibit = Exhibit(_discount_used(claim, instance))
+        if exhibit.discount is not None and instance.discount_source is not None:
+            formula = weights(exhibit.discount, instance)
             facts.append(
-                ("Discount", [claim_code(world.discount_source.text), ", so here ", formula])
+                ("Discount", [claim_code(instance.discount_source.text), ", so here ", formula])
             )
         # The calculation finds the refutation again, so it gets as much work as a claim does.
         steps = attempt(
-            "The calculation", partial(calculation, claim, world, evidence), DEFAULT_MAX_WORK
+            "The calculation", partial(calculation, claim, instance, exhibit), DEFAULT_MAX_WORK
         )
         name = f"{link.anchor}.case.yaml"
         parts = {
             "Witness": [
                 witness,
-                *attempt("The rest of the witness", partial(_witness, result, world)),
+                *attempt("The rest of the witness", partial(_witness, result, instance)),
             ],
-            "Model": self._model(link, result, world, evidence),
+            "Model": self._model(link, result, instance, exhibit),
             "Calculation": steps
-            + [b for draw in evidence.drawings for b in attempt("A picture", draw)],
+            + [b for draw in exhibit.drawings for b in attempt("A picture", draw)],
             "To reproduce it": attempt(
-                "The case file", partial(reproduction, case.file, name, claim, world)
+                "The case file", partial(reproduction, case.file, name, claim, instance)
             ),
         }
         sections = [Section(heading, blocks) for heading, blocks in parts.items() if blocks]
         return Section(title, [Facts(facts), *sections], link.anchor)
 
     def _model(
-        self, link: Link, result: ClaimResult, world: World, evidence: Evidence
+        self, link: Link, result: ClaimResult, instance: Instance, exhibit: Exhibit
     ) -> list[Block]:
-        model = world.model
+        model = instance.model
         state = result.witness.facts.get("state") if result.witness else None
-        marks = evidence.marks or Marks(
+        marks = exhibit.marks or Marks(
             focus=model.index.get(state) if isinstance(state, str) else None
         )
-        origins = [state for side in evidence.sides for state, _ in side.start]
+        origins = [state for side in exhibit.sides for state, _ in side.start]
         blocks = attempt("The picture of the model", partial(model_figure, model, marks, origins))
         if (earlier := self._told.setdefault(model, link)) is not link:
             return [Paragraph(["The model is that of ", earlier, "."]), *blocks]
-        discount = evidence.discount
+        discount = exhibit.discount
         if discount is not None and not discount.is_consistent:
             blocks += attempt(
-                "The picture of the agents' paths", partial(three_agents, world.context)
+                "The picture of the agents' paths", partial(three_agents, instance.context)
             )
         return blocks + attempt("The model's table", lambda: [model_table(model, marks.focus)])
 
@@ -132,20 +132,20 @@ def three_agents(context: Context) -> Iterator[Figure]:
         yield from agents_figure(context.model, {kind.__name__: kind(context) for kind in kinds})
 
 
-def _discount_used(claim: Claim, world: World) -> Discount | None:
+def _discount_used(claim: Claim, instance: Instance) -> Discount | None:
     functions = [CLAIM_FUNCTIONS[name] for name in claim.expression.names & set(CLAIM_FUNCTIONS)]
     with suppress(ExactspeError), limited(MAX_WORK):
         if any(function.uses_discount for function in functions):
-            weights(world.discount, world)
-            return world.discount
+            weights(instance.discount, instance)
+            return instance.discount
     return None
 
 
-def _witness(result: ClaimResult, world: World) -> Iterator[Block]:
-    model = world.model
+def _witness(result: ClaimResult, instance: Instance) -> Iterator[Block]:
+    model = instance.model
     facts = result.witness.facts if result.witness else {}
     items: list[tuple[str, Text]] = []
-    for name, value in world.bindings.items():
+    for name, value in instance.bindings.items():
         text = valued(value) if isinstance(value, Real) else Code(shown(value, model))
         items.append(("At", [Code(name), row("="), text]))
     for key in ("policy", "rival"):

@@ -11,8 +11,8 @@ from exactspe.model.discount import (
     hyperbolic,
     quasi_hyperbolic,
 )
-from exactspe.numbers.cells import Interval, cover
 from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real, order
+from exactspe.regions.line.cells import Interval, cover
 from exactspe.reports.attempts import MAX_WORK
 from exactspe.reports.document import Block, Figure, Text, joined
 from exactspe.reports.maths import valued

@@ -7,8 +7,8 @@ from typing import Any
 
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import CLAIM_FUNCTIONS
-from exactspe.claims import calls
-from exactspe.claims.evaluator import Evaluator
+from exactspe.claims.evaluation import calls
+from exactspe.claims.evaluation.evaluator import Evaluator
 from exactspe.errors import unless_undecided
 from exactspe.language import terms
 from exactspe.language.terms import Term

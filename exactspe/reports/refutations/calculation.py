@@ -7,8 +7,8 @@ from itertools import islice
 from flint import fmpq, fmpq_poly
 
 from exactspe.checkers.context import Context
-from exactspe.claims.kinds import as_number
-from exactspe.claims.world import World
+from exactspe.claims.evaluation.values import as_number
+from exactspe.claims.instance import Instance
 from exactspe.language.terms import DelayFormula
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, certainly
@@ -27,8 +27,8 @@ _MOST_EQUATIONS, _MOST_VALUES = 5, 24
 _STATES_FOR_G, _STEPS_FOR_G = 30, 2_000
 
 
-def weights(discount: Discount, world: World | None = None) -> Math:
-    """The formula for φ, or its first values. `world` is where a formula's text is found."""
+def weights(discount: Discount, instance: Instance | None = None) -> Math:
+    """The formula for φ, or its first values. `instance` is where a formula's text is found."""
     if discount.k is not None:
         return row("φ ( t ) =", fraction("1", row("1 +", signed_sum([(discount.k, row("t"))]))))
     if discount.delta is not None:
@@ -38,11 +38,11 @@ def weights(discount: Discount, world: World | None = None) -> Math:
         return row(
             "φ ( 0 ) = 1 , φ ( t ) =", factor(discount.beta), decay if discount.is_summable else ""
         )
-    written = world.written_discount if world else None
-    if world is not None and written is not None and isinstance(written.term, DelayFormula):
+    written = instance.written_discount if instance else None
+    if instance is not None and written is not None and isinstance(written.term, DelayFormula):
 
         def named(name: str) -> Math:
-            return row("t") if name == "t" else factor(as_number(world.parameter(name), name))
+            return row("t") if name == "t" else factor(as_number(instance.parameter(name), name))
 
         with suppress(maths.NotTypeset):
             return row("φ ( t ) =", maths.expression(written.term.formula, named))

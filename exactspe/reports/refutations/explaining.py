@@ -1,16 +1,15 @@
-"""From a refuted claim to its evidence, by the claim functions that settle it."""
+"""From a refuted claim to its exhibit, by the claim functions that settle it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from exactspe.claims.case import Claim
-from exactspe.claims.evaluator import Evaluator
-from exactspe.claims.kinds import shown
-from exactspe.claims.limits import NoLimit
+from exactspe.claims.evaluation.evaluator import Evaluator
+from exactspe.claims.evaluation.limits import NoLimit
+from exactspe.claims.evaluation.values import shown
+from exactspe.claims.instance import Instance
 from exactspe.claims.statement import statement_of
-from exactspe.claims.world import World
 from exactspe.language import terms
 from exactspe.language.writing import source_of
 from exactspe.model.policy import Policy, policy_by_name
@@ -21,10 +20,11 @@ from exactspe.reports.pictures.marks import Marks
 from exactspe.reports.refutations import choices, iterations, long_run
 from exactspe.reports.refutations.against_discount import against_discount
 from exactspe.reports.refutations.blame import Call, Part, calls_in, decisive_parts
-from exactspe.reports.refutations.evidence import Evidence, standing
+from exactspe.reports.refutations.exhibit import Exhibit, standing
+from exactspe.specs.case import Claim
 
 _MOST_PARTS, _MOST_CALLS = 4, 6
-_EXPLAINED: dict[Callable[[Call, Evidence], None], str] = {
+_EXPLAINED: dict[Callable[[Call, Exhibit], None], str] = {
     choices.value: "V Q optimum best_plan",
     choices.adjusted: "adjusted_Q",
     choices.each_action: "best_actions action_gap",
@@ -44,55 +44,57 @@ _EXPLAINED: dict[Callable[[Call, Evidence], None], str] = {
 EXPLAINERS = {name: explain for explain, names in _EXPLAINED.items() for name in names.split()}
 
 
-def calculation(claim: Claim, world: World, evidence: Evidence) -> Iterator[Block]:
-    """Fill in the evidence, and yield its calculations."""
+def calculation(claim: Claim, instance: Instance, exhibit: Exhibit) -> Iterator[Block]:
+    """Fill in the exhibit, and yield its calculations."""
     with suppress(NoLimit):
-        whole = Part(statement_of(claim, world).body, Evaluator(world), holds=False)
+        whole = Part(statement_of(claim, instance).body, Evaluator(instance), holds=False)
         parts = list(islice(decisive_parts(whole), _MOST_PARTS + 1))
         for part in parts[:_MOST_PARTS]:
-            _explain(part, evidence, is_whole=part.node is whole.node)
+            _explain(part, exhibit, is_whole=part.node is whole.node)
         if len(parts) > _MOST_PARTS:
-            evidence.say(f"Those are the first {_MOST_PARTS} cases. The others were checked too.")
-    _draw_sides(world, evidence)
-    yield from evidence.blocks
+            exhibit.say(f"Those are the first {_MOST_PARTS} cases. The others were checked too.")
+    _draw_sides(instance, exhibit)
+    yield from exhibit.blocks
 
 
-def _draw_sides(world: World, evidence: Evidence) -> None:
-    if not evidence.sides:
+def _draw_sides(instance: Instance, exhibit: Exhibit) -> None:
+    if not exhibit.sides:
         return
-    first, *others = evidence.sides
+    first, *others = exhibit.sides
     policy, discount = first.first_policy, first.context.discount
     if len(others) == 1 and others[0].context.discount.key == discount.key:
         (other,) = others
         if other.start:
-            rival = choices.departures(world.model, policy, other.first_policy, other.start[0][0])
-            evidence.mark(Marks(policy.as_allowed(), rival, names=(first.name, other.name)))
-        source = world.discount_source
-        is_ranged = source is not None and bool(source.names & set(world.bindings))
-        evidence.drawings.append(
-            partial(against_discount, evidence.sides, discount, is_wanted=is_ranged)
+            rival = choices.departures(
+                instance.model, policy, other.first_policy, other.start[0][0]
+            )
+            exhibit.mark(Marks(policy.as_allowed(), rival, names=(first.name, other.name)))
+        source = instance.discount_source
+        is_ranged = source is not None and bool(source.names & set(instance.bindings))
+        exhibit.drawings.append(
+            partial(against_discount, exhibit.sides, discount, is_wanted=is_ranged)
         )
-    evidence.mark(Marks(policy.as_allowed(), names=(first.name, "")))
+    exhibit.mark(Marks(policy.as_allowed(), names=(first.name, "")))
 
 
-def _explain(part: Part, evidence: Evidence, *, is_whole: bool) -> None:
+def _explain(part: Part, exhibit: Exhibit, *, is_whole: bool) -> None:
     node, evaluator = part.node, part.evaluator
     if not is_whole:
         model = evaluator.model_if_any()
         bound = [Code(f"{name} = {shown(v, model)}") for name, v in evaluator.variables.items()]
         where = [" for ", joined(bound)] if bound else ""
-        evidence.say(Code(source_of(node)), " is ", Strong(str(part.holds).lower()), where, ".")
+        exhibit.say(Code(source_of(node)), " is ", Strong(str(part.holds).lower()), where, ".")
     distinct = {call.node: call for call in calls_in(node, evaluator)}
     sides = node.operands if isinstance(node, terms.Comparison) else [node]
     for call in list(distinct.values())[:_MOST_CALLS]:
         if call.name == "equilibria" and (policy := _policy_in_question(part)) is not None:
-            choices.equilibrium_of(call.context, policy, evidence)
+            choices.equilibrium_of(call.context, policy, exhibit)
         elif call.name in EXPLAINERS:
-            EXPLAINERS[call.name](call, evidence)
+            EXPLAINERS[call.name](call, exhibit)
         elif call.node not in sides and isinstance(value := call.result(), Real):
-            evidence.blocks.append(Equation([Code(source_of(call.node)), row("="), valued(value)]))
+            exhibit.blocks.append(Equation([Code(source_of(call.node)), row("="), valued(value)]))
     if isinstance(node, terms.Comparison):
-        _conclude(node, evaluator, evidence)
+        _conclude(node, evaluator, exhibit)
 
 
 def _policy_in_question(part: Part) -> Policy | None:
@@ -106,15 +108,15 @@ def _policy_in_question(part: Part) -> Policy | None:
     return None if table is None else policy_by_name(part.evaluator.scope.model, table)
 
 
-def _conclude(node: terms.Comparison, evaluator: Evaluator, evidence: Evidence) -> None:
+def _conclude(node: terms.Comparison, evaluator: Evaluator, exhibit: Exhibit) -> None:
     sides = node.operands[:2]
     left, right = map(evaluator.value, sides)
     if not (isinstance(left, Real) and isinstance(right, Real)):
         return
-    worked = {side.name for side in evidence.sides}
+    worked = {side.name for side in exhibit.sides}
     for side, value in zip(sides, (left, right), strict=True):
         is_written = isinstance(side, terms.Numeral)
         if source_of(side) not in {*worked, str(value)} and not is_written:
-            evidence.blocks.append(Equation([Code(source_of(side)), row("="), valued(value)]))
+            exhibit.blocks.append(Equation([Code(source_of(side)), row("="), valued(value)]))
     names = [Code(source_of(side)) for side in sides]
-    evidence.say("So ", standing(names[0], left, names[1], right), ".")
+    exhibit.say("So ", standing(names[0], left, names[1], right), ".")

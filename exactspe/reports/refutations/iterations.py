@@ -1,11 +1,11 @@
-"""Evidence about policy iteration and backward conditioning: each step, and why it is taken."""
+"""Exhibit about policy iteration and backward conditioning: each step, and why it is taken."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from exactspe.checkers.context import Context
-from exactspe.checkers.iteration import Iterates, backward_step, iterates, pi_step
+from exactspe.checkers.inconsistency.iteration import Iterates, backward_step, iterates, pi_step
 from exactspe.model.mdp import Model
 from exactspe.model.policy import Behaviour, Policy
 from exactspe.numbers.real import Order, Real, compare
@@ -14,7 +14,7 @@ from exactspe.reports.model_views import choices, model_picture, titled_picture
 from exactspe.reports.pictures.iteration import iteration_picture
 from exactspe.reports.pictures.marks import Marks
 from exactspe.reports.refutations.blame import Call
-from exactspe.reports.refutations.evidence import Evidence
+from exactspe.reports.refutations.exhibit import Exhibit
 from exactspe.reports.refutations.sides import after_action
 
 _MOST_STEPS, _MOST_WORKED = 12, 4
@@ -42,15 +42,15 @@ def _changes(before: Policy, after: Policy) -> dict[int, int]:
     return {state: after.support(state)[0] for state, (old, new) in pairs if old != new}
 
 
-def one_step(call: Call, evidence: Evidence) -> None:
+def one_step(call: Call, exhibit: Exhibit) -> None:
     policy = call.arguments[0]
-    changes = _explain_step(call, policy, evidence, _MOST_WORKED)
+    changes = _explain_step(call, policy, exhibit, _MOST_WORKED)
     if not changes:
-        evidence.say("The step changes no action.")
-    evidence.mark(Marks(policy.as_allowed(), changes, names=("the policy", "the step")))
+        exhibit.say("The step changes no action.")
+    exhibit.mark(Marks(policy.as_allowed(), changes, names=("the policy", "the step")))
 
 
-def _explain_step(call: Call, policy: Policy, evidence: Evidence, most: int) -> dict[int, int]:
+def _explain_step(call: Call, policy: Policy, exhibit: Exhibit, most: int) -> dict[int, int]:
     context = call.context
     watched = _Watched(context.model, context.get_discount, context.engine_name)
     changes = _changes(policy, _step(call, watched, policy))
@@ -63,11 +63,11 @@ def _explain_step(call: Call, policy: Policy, evidence: Evidence, most: int) -> 
     }
     for state, (following, old, new) in list(reasons.items())[:most]:
         before, after = (after_action(context, following, state, action) for action in (old, new))
-        evidence.weigh(before, after)
+        exhibit.weigh(before, after)
     return changes
 
 
-def convergence(call: Call, evidence: Evidence) -> None:
+def convergence(call: Call, exhibit: Exhibit) -> None:
     model = call.context.model
     trace = iterates(partial(_step, call, call.context), call.arguments[0])
     policies, last = trace.policies, len(trace.policies) - 1
@@ -82,13 +82,13 @@ def convergence(call: Call, evidence: Evidence) -> None:
         ]
         for index in shown
     ]
-    evidence.blocks.append(Table(["Step", "The policy, where it changes", "Leads to"], rows))
+    exhibit.blocks.append(Table(["Step", "The policy, where it changes", "Leads to"], rows))
     first = 0 if trace.converges else trace.repeats_from
     for index in range(first, last + (not trace.converges))[:_MOST_WORKED]:
-        evidence.say(Strong(f"From step {index}."), " One action that changes:")
-        _explain_step(call, policies[index], evidence, 1)
-    evidence.sides.clear()
-    evidence.drawings.append(partial(_figures, model, trace, shown, changing))
+        exhibit.say(Strong(f"From step {index}."), " One action that changes:")
+        _explain_step(call, policies[index], exhibit, 1)
+    exhibit.sides.clear()
+    exhibit.drawings.append(partial(_figures, model, trace, shown, changing))
 
 
 def _figures(

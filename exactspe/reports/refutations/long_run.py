@@ -1,8 +1,8 @@
-"""Evidence about the long run: expansions at γ = 1, and the action that fixes a threshold."""
+"""Exhibit about the long run: expansions at γ = 1, and the action that fixes a threshold."""
 
 from functools import partial
 
-from exactspe.checkers.threshold import blackwell_policy, gamma_star, gamma_strict
+from exactspe.checkers.long_run.threshold import blackwell_policy, gamma_star, gamma_strict
 from exactspe.language.writing import source_of
 from exactspe.model.discount import exponential
 from exactspe.model.mdp import certainly
@@ -23,21 +23,21 @@ from exactspe.reports.refutations.calculation import (
     worked_series,
 )
 from exactspe.reports.refutations.choices import departures, facts_of
-from exactspe.reports.refutations.evidence import Evidence, standing
+from exactspe.reports.refutations.exhibit import Exhibit, standing
 from exactspe.reports.refutations.sides import Side, after_action, from_state
 from exactspe.solvers.evaluation.generating import advantages
 
 
-def coefficient(call: Call, evidence: Evidence) -> None:
+def coefficient(call: Call, exhibit: Exhibit) -> None:
     policy, start, *order = call.arguments
     start = certainly(start) if order else start
     name = source_of(call.node)
     side = Side(name, call.context, policy, start, told=Code(name))
-    evidence.blocks += worked_series(side, max([0, *order]))
-    evidence.mark(Marks(policy.as_allowed()))
+    exhibit.blocks += worked_series(side, max([0, *order]))
+    exhibit.mark(Marks(policy.as_allowed()))
 
 
-def hierarchy(call: Call, evidence: Evidence) -> None:
+def hierarchy(call: Call, exhibit: Exhibit) -> None:
     """For `blackwell` and n-discount optimality."""
     model = call.context.model
     if finding := call.result():
@@ -50,22 +50,22 @@ def hierarchy(call: Call, evidence: Evidence) -> None:
         for name, behaviour in (("the policy", policy), ("the rival", rival))
     ]
     for side in sides:
-        evidence.blocks += worked_series(side, max(0, order))
+        exhibit.blocks += worked_series(side, max(0, order))
     ahead = standing("the rival", facts["right"], "the policy", facts["left"])
-    evidence.say("In the first term that differs, ", ahead, ".")
-    evidence.mark(Marks(policy.as_allowed(), departures(model, policy, rival, state), state))
-    evidence.drawings.append(partial(against_discount, sides, None, is_wanted=True))
+    exhibit.say("In the first term that differs, ", ahead, ".")
+    exhibit.mark(Marks(policy.as_allowed(), departures(model, policy, rival, state), state))
+    exhibit.drawings.append(partial(against_discount, sides, None, is_wanted=True))
 
 
-def threshold(call: Call, evidence: Evidence) -> None:
+def threshold(call: Call, exhibit: Exhibit) -> None:
     context, model = call.context, call.context.model
     is_strict = call.name == "gamma_strict"
     point = gamma_strict(context) if is_strict else gamma_star(context)
     policy = blackwell_policy(context)
-    evidence.say("A Blackwell-optimal policy is ", policy_entries(model, policy), ".")
+    exhibit.say("A Blackwell-optimal policy is ", policy_entries(model, policy), ".")
     if sign(point) == 0:
-        evidence.say("No other action is better than its own at any γ, so the threshold is 0.")
-        evidence.mark(Marks(policy.as_allowed()))
+        exhibit.say("No other action is better than its own at any γ, so the threshold is 0.")
+        exhibit.mark(Marks(policy.as_allowed()))
         return
     state, action = next(
         (state, action)
@@ -75,11 +75,11 @@ def threshold(call: Call, evidence: Evidence) -> None:
         if root == point and (is_strict or multiplicity % 2)
     )
     sides = [after_action(context, policy, state, a) for a in (policy.support(state)[0], action)]
-    evidence.mark(
+    exhibit.mark(
         Marks(policy.as_allowed(), {state: action}, state, ("a Blackwell-optimal policy", ""))
     )
-    evidence.drawings.append(partial(against_discount, sides, None, is_wanted=True))
-    evidence.say(
+    exhibit.drawings.append(partial(against_discount, sides, None, is_wanted=True))
+    exhibit.say(
         f"As γ rises, the last action to {'tie with' if is_strict else 'beat'} it is ",
         sides[1].text,
         ". Take each action once, and follow the policy after it.",
@@ -87,12 +87,12 @@ def threshold(call: Call, evidence: Evidence) -> None:
     own, other = (closed_g(side.stream) for side in sides)
     if own and other:
         for side, function in zip(sides, (own, other), strict=True):
-            evidence.blocks.append(Equation([side.text, " is worth ", quotient(*function, "γ")]))
+            exhibit.blocks.append(Equation([side.text, " is worth ", quotient(*function, "γ")]))
         if gap := in_lowest_terms(own[0] * other[1] - other[0] * own[1], own[1] * other[1]):
-            evidence.blocks.append(Equation(["The first less the second is ", quotient(*gap, "γ")]))
+            exhibit.blocks.append(Equation(["The first less the second is ", quotient(*gap, "γ")]))
     else:
-        evidence.say("Their values, as functions of γ, are too long to show.")
-    evidence.say(
+        exhibit.say("Their values, as functions of γ, are too long to show.")
+    exhibit.say(
         "They are equal at ",
         row("γ ="),
         valued(point),
@@ -102,9 +102,9 @@ def threshold(call: Call, evidence: Evidence) -> None:
     )
 
 
-def regret(call: Call, evidence: Evidence) -> None:
+def regret(call: Call, exhibit: Exhibit) -> None:
     context, (policy, gamma) = call.context, call.arguments
     judged = context.under(exponential(greatest([gamma_star(context), gamma])))
     start = context.model.start
     best = Side("a Blackwell-optimal policy", judged, blackwell_policy(context), start)
-    evidence.weigh(Side("the policy", judged, policy, start), best)
+    exhibit.weigh(Side("the policy", judged, policy, start), best)

@@ -6,22 +6,22 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from exactspe.claims.case import Claim, Verdict
+from exactspe.claims.instance import Instance
 from exactspe.claims.ranges import read_ranges
-from exactspe.claims.world import World
 from exactspe.formats.case.writer import case_text
 from exactspe.language.syntax import Expression, parse
 from exactspe.model.policy import Policy
 from exactspe.numbers.printing import exact_text
 from exactspe.numbers.real import Real
 from exactspe.reports.document import Block, Code, Listing, Paragraph
+from exactspe.specs.case import Claim, Verdict
 
 _LARGEST_MODEL, _LONGEST_FILE = 2_000, 20_000
 
 
-def reproduction(file: str, name: str, claim: Claim, world: World) -> Iterator[Block]:
+def reproduction(file: str, name: str, claim: Claim, instance: Instance) -> Iterator[Block]:
     """A file `name` that stands alone, if it is short; else the user's own file, if that is."""
-    if (text := standalone_case(claim, world)) is not None:
+    if (text := standalone_case(claim, instance)) is not None:
         yield Listing(text, ["Save this case file as ", Code(name)])
         yield Listing(f"exactspe check {name}")
         return
@@ -39,17 +39,18 @@ def _short_text(path: Path) -> str | None:
     return None
 
 
-def standalone_case(claim: Claim, world: World) -> str | None:
+def standalone_case(claim: Claim, instance: Instance) -> str | None:
     """The model and policies as they are at the witness, with each range fixed at its value."""
-    model, case = world.model, world.case
+    model, case = instance.model, instance.case
     if model.size > _LARGEST_MODEL or not model.is_rational:
         return None
     ranges = tuple(
-        _fixed(one.name, world) or one.source for one in read_ranges(claim.ranges, case.parameters)
+        _fixed(one.name, instance) or one.source
+        for one in read_ranges(claim.ranges, case.parameters)
     )
-    parts = [claim.expression, claim.assume, world.discount_source, *ranges]
+    parts = [claim.expression, claim.assume, instance.discount_source, *ranges]
     mentioned = {name for part in parts if part is not None for name in part.names}
-    policies = {name: world.defined(name) for name in case.policies if name in mentioned}
+    policies = {name: instance.defined(name) for name in case.policies if name in mentioned}
     text = case_text(
         model,
         title=case.title,
@@ -61,7 +62,7 @@ def standalone_case(claim: Claim, world: World) -> str | None:
     return text if len(text) <= _LONGEST_FILE else None
 
 
-def _fixed(name: str, world: World) -> Expression | None:
-    value = world.bindings.get(name)
+def _fixed(name: str, instance: Instance) -> Expression | None:
+    value = instance.bindings.get(name)
     text = exact_text(value) if isinstance(value, Real) else None
     return None if text is None else parse(f"{name} in [{text}]")

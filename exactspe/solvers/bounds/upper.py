@@ -13,8 +13,7 @@ from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.discount import Discount
 from exactspe.model.graphs import components, end_component_actions, states_on_cycles
 from exactspe.model.mdp import Action, Allowed, Model, certainly
-from exactspe.numbers.parametric import Parametric
-from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real, greatest, is_zero, total
+from exactspe.numbers.real import INF, ONE, ZERO, Infinity, Real, Symbolic, greatest, is_zero, total
 from exactspe.solvers.evaluation.chain import Chain, chain_of
 from exactspe.solvers.evaluation.discounted import discounted_values
 from exactspe.solvers.evaluation.stream import Stream
@@ -100,7 +99,7 @@ def _bounder(model: Model, discount: Discount) -> Bounder | None:
     if discount.is_unknown:
         return None
     size = len(model.states)
-    is_symbolic = not model.is_rational or isinstance(discount.weight(1), Parametric)
+    is_symbolic = not model.is_rational or isinstance(discount.weight(1), Symbolic)
     horizon = last_delay(model, discount)
     final: list[Real] = [ZERO] * size
     if horizon is None:

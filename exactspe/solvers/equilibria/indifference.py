@@ -20,9 +20,8 @@ from exactspe.errors import Undecided
 from exactspe.model.mdp import Action, certainly, support
 from exactspe.model.policy import Choice, Policy
 from exactspe.numbers.algebraic import Algebraic, real_roots
-from exactspe.numbers.parametric import Parametric
 from exactspe.numbers.rationals import rational_hull
-from exactspe.numbers.real import ONE, ZERO, Infinity, Real, is_zero, total
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, Symbolic, is_zero, total
 from exactspe.numbers.sums import closed
 from exactspe.solvers.engine import Engine
 
@@ -186,7 +185,7 @@ class Indifference:
     def _number(self, value: Real) -> Any:
         value = closed(value)
         if self._count == 1 and not isinstance(value, fmpq):
-            value = rational_hull(value.at_sample() if isinstance(value, Parametric) else value)[0]
+            value = rational_hull(value.at_sample() if isinstance(value, Symbolic) else value)[0]
         if isinstance(value, fmpq):
             return z3.RealVal(str(value), self._context)
         if not isinstance(value, Algebraic):

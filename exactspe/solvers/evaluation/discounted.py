@@ -12,8 +12,8 @@ from typing import Any, cast
 from flint import arb, fmpq
 
 from exactspe.budget import spend
+from exactspe.numbers.polynomials import value_at
 from exactspe.numbers.real import Real, working_precision
-from exactspe.numbers.substitution import value_at
 from exactspe.solvers.evaluation.chain import Chain
 from exactspe.solvers.evaluation.generating import generating_functions
 from exactspe.solvers.linear.scaled import Scaled

@@ -15,7 +15,7 @@ from exactspe.budget import spend
 from exactspe.model.discount import Discount
 from exactspe.model.mdp import Distribution, certainly
 from exactspe.numbers.real import ONE, Real, ball, total, working_precision
-from exactspe.numbers.sums import Atom, Family, Terms, useful_bits
+from exactspe.numbers.sums import Atom, AtomGroup, Terms, useful_bits
 from exactspe.solvers.evaluation.chain import Chain, advance, expectation, mixed
 from exactspe.solvers.evaluation.lumping import lumped
 from exactspe.solvers.evaluation.stream import Stream
@@ -25,7 +25,7 @@ _MAX_BITS = 768
 _OPERATIONS_PER_BIT = 40_000
 
 
-class Series(Family):
+class Series(AtomGroup):
     """The values of one chain under one discount. `exact` weighs a stream, where it can."""
 
     def __init__(
@@ -89,7 +89,7 @@ class Series(Family):
 class _Value(Atom):
     def __init__(self, series: Series, state: int, delay: int) -> None:
         super().__init__((series, state, delay))
-        self.family = self._series = series
+        self.group = self._series = series
         self.useful_bits = series.useful_bits
         self.state = state
         self.delay = delay

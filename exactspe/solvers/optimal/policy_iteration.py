@@ -13,11 +13,9 @@ from flint import fmpq
 from exactspe.budget import spend
 from exactspe.model.mdp import Model
 from exactspe.model.policy import NO_ACTION, Policy
-from exactspe.numbers.parametric import Parametric
-from exactspe.numbers.polynomials import Polynomial, split_at_one
+from exactspe.numbers.polynomials import Polynomial, split_at_one, value_at
 from exactspe.numbers.rationals import rational_hull, simplest_between
-from exactspe.numbers.real import ZERO, Real, sign
-from exactspe.numbers.substitution import value_at
+from exactspe.numbers.real import ZERO, Real, Symbolic, sign
 from exactspe.solvers.engine import Optimal
 from exactspe.solvers.evaluation.chain import Chain, chain_of, expectation
 from exactspe.solvers.evaluation.discounted import discount_key, discounted_values
@@ -66,7 +64,7 @@ def discounted_optimal(model: Model, gamma: Real) -> Optimal:
         if not model.is_rational:
             return iterate(Policy.first_of(model.all_actions), by_value)
         # Starting from the policy that is optimal nearby leaves the fewest guards on a parameter.
-        lower, upper = rational_hull(gamma.at_sample() if isinstance(gamma, Parametric) else gamma)
+        lower, upper = rational_hull(gamma.at_sample() if isinstance(gamma, Symbolic) else gamma)
         nearby = discounted_optimal(
             model, min(max(simplest_between(lower, upper), ZERO), _NEAR_ONE)
         )

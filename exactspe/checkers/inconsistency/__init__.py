@@ -1,0 +1,1 @@
+"""The concepts of time inconsistency."""

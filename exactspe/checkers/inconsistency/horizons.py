@@ -1,0 +1,67 @@
+"""The horizons of "Reinventing Policy Iteration under Time Inconsistency", Section 3.2."""
+
+from exactspe.budget import spend
+from exactspe.checkers.context import Context
+from exactspe.checkers.registry import Amount, State, Topic, claim_function
+from exactspe.errors import InputError
+from exactspe.model.graphs import components, distances, has_cycle, states_on_cycles
+from exactspe.model.mdp import Model, certainly, support
+from exactspe.model.policy import Policy
+from exactspe.model.policy_set import policies_from
+from exactspe.numbers.real import INF, ZERO, Infinity, Real, as_real, greatest, sign
+
+
+@claim_function(Topic.INCONSISTENCY, reads_rewards=False)
+def reach_time(context: Context) -> Real:
+    """The least T within which `start` can reach every state."""
+    delays = distances(context.model.neighbours, support(context.model.start))
+    return as_real(max(delays.values())) if len(delays) == len(context.model.states) else INF
+
+
+@claim_function(Topic.INCONSISTENCY, uses_discount=True)
+def horizon(context: Context, s: State, eps: Amount) -> Real:
+    """The least T such that the rewards after delay T move no policy's `V(·, s)` by more than
+    `eps`.
+    """
+    if sign(eps) < 0:
+        raise InputError("horizon(s, eps) needs eps >= 0")
+    model = context.model
+    must_vanish = sign(eps) == 0 and context.discount.never_vanishes
+    if must_vanish and not states_on_cycles(model) and (last := _last_reward(model, s)) is not None:
+        return last
+    policies: list[Policy] = []
+    for policy in policies_from(model, certainly(s)):
+        last = _last_reward(model.restricted(policy.as_allowed()), s) if must_vanish else None
+        if isinstance(last, Infinity) or isinstance(context.value(policy, certainly(s)), Infinity):
+            return INF
+        policies.append(policy)
+    delay = 0
+    while True:
+        tails = (abs(tail_value(context, policy, s, delay + 1)) for policy in policies)
+        if (index := next((i for i, tail in enumerate(tails) if tail > eps), None)) is None:
+            return as_real(delay)
+        spend(100 + 10 * delay, "looking for a horizon")
+        # The policy whose tail was too large at this delay is the likeliest to be so at the next.
+        policies.insert(0, policies.pop(index))
+        delay += 1
+
+
+def tail_value(context: Context, policy: Policy, state: int, delay: int) -> Real:
+    """The part of the policy's value at the state that comes from the delay on."""
+    engine = context.engine
+    return engine.value(policy, engine.distribution(policy, certainly(state), delay), delay)
+
+
+def _last_reward(model: Model, origin: int) -> Real | None:
+    """The greatest delay at which a reward can come. None if gains and losses could cancel."""
+    reached = distances(model.neighbours, [origin])
+    signs = {s: {sign(action.reward) for action in model.actions[s]} - {0} for s in reached}
+    if len(set().union(*signs.values())) > 1:
+        return None
+    latest: dict[int, Real] = {}
+    for part in (part for part in components(model.neighbours) if part[0] in reached):
+        later = [1 + latest[t] for state in part for t in model.neighbours[state] if t in latest]
+        if later or any(signs[state] for state in part):
+            delay = INF if has_cycle(model.neighbours, part) else greatest([ZERO, *later])
+            latest.update(dict.fromkeys(part, delay))
+    return latest.get(origin, ZERO)

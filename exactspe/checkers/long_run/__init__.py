@@ -1,0 +1,1 @@
+"""The concepts of the long run, as gamma tends to 1."""

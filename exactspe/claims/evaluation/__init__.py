@@ -1,0 +1,1 @@
+"""The value of a term: `evaluator`, and what it calls."""

@@ -1,0 +1,97 @@
+"""`limit(expr, g, x)`: the limit of a value as one parameter tends to a point."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import TypeAlias
+
+from exactspe.checkers.findings import Witness
+from exactspe.claims.evaluation.discounts import check_domain
+from exactspe.claims.evaluation.scope import Scope, WrittenDiscount
+from exactspe.claims.evaluation.values import Value
+from exactspe.errors import InputError, Undecided, unless_undecided
+from exactspe.language.terms import Limit, Term, parameters_in
+from exactspe.language.writing import source_of
+from exactspe.model.discount import OutsideDomain
+from exactspe.numbers.printing import describe
+from exactspe.numbers.real import ZERO, Infinity, Real, ball
+from exactspe.numbers.sums import Sum, closed
+from exactspe.regions.line.cells import limit_along
+from exactspe.regions.several.region import Reals
+
+Evaluate: TypeAlias = Callable[[Scope, Mapping[str, Value], Term], Real]
+
+
+class NoLimit(InputError):
+    """The two sides disagree. A statement about the limit is false; elsewhere it is bad input."""
+
+    def __init__(self, explain: Callable[[], Witness]) -> None:
+        super().__init__("the limit does not exist")
+        self.explain = explain
+
+
+def limit(term: Limit, scope: Scope, variables: Mapping[str, Value], evaluate: Evaluate) -> Real:
+    """From both sides, or from within where the point is an end of the discount's domain."""
+    name, point = term.variable, evaluate(scope, variables, term.point)
+    under = WrittenDiscount(term.under, variables) if term.under else None
+    if scope.region is None and any(isinstance(part, Limit) for part in term.body.walk()):
+        scope = scope.within(Reals.over([]))
+    approach = limit_along if scope.region is None else scope.region.limit
+
+    def moved(parameter: Real) -> Scope:
+        return scope.bind(name, parameter, under, variables)
+
+    def near(parameter: Real) -> Real:
+        value = closed(evaluate(moved(parameter), variables, term.body))
+        if isinstance(value, Sum):
+            # An unsummed series may still hold the parameter. It then has no enclosure.
+            ball(value, 32)
+        return value
+
+    def is_inside(side: int) -> bool:
+        try:
+            approach(lambda x: _checked_domain(moved(x), name, evaluate), point, side)
+        except OutsideDomain:
+            return False
+        return True
+
+    sides = [-point.direction] if isinstance(point, Infinity) else [-1, 1]
+    inside = unless_undecided(lambda: list(filter(is_inside, sides)))
+    limits = []
+    for side in sides if isinstance(inside, Undecided) else inside or sides:
+        with suppress(OutsideDomain):
+            limits.append(approach(near, point, side))
+    if not limits:
+        raise OutsideDomain(f"the discount is not defined for {name} near {describe(point)}")
+    if len(limits) == 2 and limits[0] != limits[1]:
+        raise (
+            inside
+            if isinstance(inside, Undecided)
+            else NoLimit(partial(_jump, term, point, *limits))
+        )
+    return limits[0]
+
+
+def _checked_domain(scope: Scope, name: str, evaluate: Evaluate) -> Real:
+    """0, or `OutsideDomain` if the parts of the discount in force that use `name` are."""
+    if (written := scope.written_discount) is None:
+        return ZERO
+
+    def is_moved(part: Term) -> bool:
+        used = scope.sources_of(parameters_in(part))
+        return name in used and all(map(scope.has_parameter, used))
+
+    check_domain(
+        written.term,
+        is_moved,
+        lambda part, t: evaluate(scope, {**written.variables, **t}, part),
+    )
+    return ZERO
+
+
+def _jump(term: Limit, point: Real, below: Real, above: Real) -> Witness:
+    return Witness(
+        f"{source_of(term.body)} has no limit as {term.variable} tends to {describe(point)}: it "
+        f"tends to {describe(below)} from below, and to {describe(above)} from above",
+        {"left": below, "right": above, "parameters": {term.variable: point}},
+    )

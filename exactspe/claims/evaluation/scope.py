@@ -1,0 +1,57 @@
+"""What an evaluator needs of a case."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
+
+from exactspe.checkers.context import Context
+from exactspe.claims.evaluation.values import Value
+from exactspe.language.terms import Term
+from exactspe.model.discount import Discount
+from exactspe.model.mdp import Model
+from exactspe.regions.several.region import Reals
+
+
+class WrittenDiscount(NamedTuple):
+    """A discount's term, with the comprehensions' variables where it was written."""
+
+    term: Term
+    variables: Mapping[str, Value]
+
+
+class Scope(Protocol):
+    """A case with some parameters bound by `for` or `limit`. `Instance` is the one there is."""
+
+    has_model: bool
+    region: Reals | None
+    """That of the ranges, if there are several unknowns."""
+
+    def within(self, region: Reals) -> "Scope": ...
+
+    @property
+    def model(self) -> Model: ...
+
+    @property
+    def context(self) -> Context: ...
+
+    @property
+    def written_discount(self) -> WrittenDiscount | None:
+        """The discount in force."""
+
+    def read_discount(self, written: WrittenDiscount) -> Discount: ...
+
+    def parameter(self, name: str) -> Value: ...
+
+    def policy(self, name: str) -> Value: ...
+
+    def has_parameter(self, name: str) -> bool: ...
+
+    def sources_of(self, names: list[str]) -> list[str]:
+        """These parameters, and those that their definitions use."""
+
+    def bind(
+        self,
+        name: str,
+        value: Value,
+        discount: WrittenDiscount | None = None,
+        variables: Mapping[str, Value] | None = None,
+    ) -> "Scope": ...

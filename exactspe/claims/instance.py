@@ -1,0 +1,289 @@
+"""A case with some of its names bound: the parameters, model, policies and discount that follow."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq
+
+from exactspe.budget import OutOfWork, at_most
+from exactspe.checkers.context import Context
+from exactspe.checkers.registry import CLAIM_FUNCTIONS
+from exactspe.claims.evaluation.discounts import read_discount
+from exactspe.claims.evaluation.evaluator import Evaluator
+from exactspe.claims.evaluation.formulas import compiled
+from exactspe.claims.evaluation.mathematics import BUILTINS
+from exactspe.claims.evaluation.scope import WrittenDiscount
+from exactspe.claims.evaluation.values import Value, holds_policies, wrong_kind
+from exactspe.errors import InputError, Undecided, located, shortened
+from exactspe.language import terms
+from exactspe.language.kinds import LIST, NUMBER, POLICY, SET, Kind, Signature
+from exactspe.language.names import Names
+from exactspe.language.resolution import discount_of, term_of
+from exactspe.language.syntax import Expression
+from exactspe.language.writing import source_of
+from exactspe.memory import collector_paused
+from exactspe.model.discount import Discount
+from exactspe.model.mdp import Model
+from exactspe.model.policy import Policy
+from exactspe.numbers.real import Infinity, Real
+from exactspe.regions.several.region import Reals
+from exactspe.solvers.engine import EngineName
+from exactspe.specs.amounts import Compiled, Slots
+from exactspe.specs.case import Case, Claim, PolicySource
+from exactspe.specs.models import ModelSpec
+from exactspe.specs.policies import ruled, tabled
+
+MAX_NUMBER_STEPS = 1_000_000
+_FUNCTIONS: Mapping[str, Signature] = ChainMap[str, Any](CLAIM_FUNCTIONS, BUILTINS)
+_MODELS_KEPT = 8
+_MAX_NESTED_DEFINITIONS = 50
+
+
+class Instance:
+    """Everything is worked out when it is first asked for. Those of a claim share models."""
+
+    def __init__(self, case: Case, engine: EngineName = "flint", *, has_model: bool = True) -> None:
+        self.case = case
+        self.engine = engine
+        self.has_model = has_model and case.model is not None
+        self.bindings: Mapping[str, Value] = {}
+        self.discount_source = case.discount
+        self.unknown_phi: Discount | None = None
+        self.reward_model: str | None = None
+        self.region: Reals | None = None
+        self._limit_discount: WrittenDiscount | None = None
+        self._models: dict[tuple[str | None, Hashable], Model] = {}
+        self._defined: dict[str, Value] = {}
+        self._defining: list[str] = []
+
+    def bind(
+        self,
+        name: str,
+        value: Value,
+        discount: WrittenDiscount | None = None,
+        variables: Mapping[str, Value] | None = None,
+    ) -> Instance:
+        """A limit gives its `under=`, and the comprehensions' variables that stay in use."""
+        instance = self.under(None)
+        instance.bindings = {**self.bindings, name: value}
+        instance._limit_discount = discount or self._limit_discount
+        held = {**self.bindings, **(variables or {})} if name in self.model_names else {}
+        policies = [one for one in held if holds_policies(held[one])]
+        if policies and _outline(instance) not in (None, _outline(self)):
+            raise InputError(
+                f"{policies[0]} is a policy of the model as it was before {name} changed its "
+                f"states or actions; put {name} first in `for`"
+            )
+        return instance
+
+    def under(self, discount: Expression | None, unknown_phi: Discount | None = None) -> Instance:
+        """This instance with another discount in force, or with `phi(t)` standing for one."""
+        instance = Instance(self.case, self.engine, has_model=self.has_model)
+        instance.bindings, instance._models = self.bindings, self._models
+        instance.discount_source = discount or self.discount_source
+        instance.unknown_phi = unknown_phi or self.unknown_phi
+        instance.reward_model, instance.region = self.reward_model, self.region
+        instance._limit_discount = None if discount else self._limit_discount
+        return instance
+
+    def of_claim(self, claim: Claim) -> Instance:
+        """This instance with the claim's own discount and reward model in force."""
+        instance = self.under(claim.discount)
+        if claim.reward_model is not None:
+            instance.reward_model = claim.reward_model
+        return instance
+
+    def within(self, region: Reals) -> Instance:
+        instance = self.under(None)
+        instance.region = region
+        return instance
+
+    def afresh(self) -> Instance:
+        """The same instance with nothing solved, so that no claim pays for another's work."""
+        instance = self.under(None)
+        kept = self._models.items()
+        instance._models = {key: model.afresh() for key, model in kept if key[1] == "[]"}
+        return instance
+
+    @property
+    def context(self) -> Context:
+        return Context(self.model, lambda: self.discount, self.engine)
+
+    @cached_property
+    def model(self) -> Model:
+        source = self.case.model
+        if source is None or not self.has_model:
+            raise InputError("there is no model here, so only plain numbers can be used")
+        bound = [(name, self.bindings[name]) for name in self.model_names if name in self.bindings]
+        is_plain = all(isinstance(value, fmpq) for _, value in bound)
+        values = str(bound) if is_plain else tuple((name, id(value)) for name, value in bound)
+        if (key := (self.reward_model, values)) not in self._models:
+            if len(self._models) > _MODELS_KEPT:
+                self._models.pop(next((old for old in self._models if old[1] != "[]"), key), None)
+            with located(file=self.case.file), collector_paused():
+                model = source.build(self)
+            # The model keeps the bound values alive, so that their ids stay theirs.
+            model.remember("bindings", lambda: bound)
+            self._models[key] = model
+        return self._models[key]
+
+    @cached_property
+    def model_names(self) -> list[str]:
+        """The parameters that the model depends on, directly or through others."""
+        return self.sources_of(sorted(self.case.model.names if self.case.model else ()))
+
+    @cached_property
+    def names(self) -> Names:
+        """Those of the case. A label is checked only where it is used, since models differ."""
+        case = self.case
+        return Names(
+            _FUNCTIONS,
+            case.parameters,
+            case.policies,
+            labels=lambda: self.model.names if self.has_model else (),
+            is_strict=False,
+        )
+
+    @property
+    def strict_names(self) -> Names:
+        return replace(self.names, is_strict=True)
+
+    @cached_property
+    def written_discount(self) -> WrittenDiscount | None:
+        if self._limit_discount is not None or self.discount_source is None:
+            return self._limit_discount
+        names = self.names.binding(*map(terms.Parameter, self.bindings))
+        return WrittenDiscount(discount_of(self.discount_source, names), {})
+
+    @cached_property
+    def discount(self) -> Discount:
+        if (written := self.written_discount) is None:
+            raise InputError("this needs a discount, and none is given")
+        for name in terms.parameters_in(written.term):
+            if not self.has_parameter(name):
+                raise InputError(
+                    f"the discount {source_of(written.term)} needs a value for {name}: "
+                    "bind it with `for`, or add it to `parameters`"
+                )
+        with self._definition_of("the discount"):
+            return self.read_discount(written)
+
+    def read_discount(self, written: WrittenDiscount) -> Discount:
+        term, variables = written
+        return read_discount(
+            term, lambda p, t: Evaluator(self, {**variables, **t}).number(p), self.unknown_phi
+        )
+
+    def sources_of(self, names: list[str]) -> list[str]:
+        found, defined = list(names), self.case.parameters
+        for name in found:
+            if name in defined:
+                found += sorted(defined[name].names & defined.keys() - set(found))
+        return found
+
+    def has_parameter(self, name: str) -> bool:
+        return name in self.bindings or name in self.case.parameters
+
+    def parameter(self, name: str) -> Value:
+        if name in self.bindings:
+            return self.bindings[name]
+        if name not in self.case.parameters:
+            raise InputError(f"{name} has no value: bind it with `for`, or add it to `parameters`")
+        return self._once(name, lambda: self.constant(self.case.parameters[name]))
+
+    def policy(self, name: str) -> Value:
+        return self._once(name, lambda: self._policy(name, self.case.policies[name]))
+
+    def constant(self, expression: Expression, *, is_rational: bool = False) -> Real:
+        """A number of the model or of a policy. `is_rational` lapses once `for` binds a name."""
+        with located(line=expression.line, file=expression.file or self.case.file):
+            term = term_of(expression, self._without_model.strict_names, NUMBER)
+            try:
+                with at_most(MAX_NUMBER_STEPS):
+                    value = Evaluator(self._without_model).number(term)
+            except Undecided as reason:
+                if self.bindings:
+                    raise
+                too_long = f"it passes the limit of {MAX_NUMBER_STEPS} steps for one number"
+                cause = too_long if isinstance(reason, OutOfWork) else reason
+                raise InputError(f"`{shortened(expression.text)}`: {cause}") from None
+            if is_rational and not self.bindings and not isinstance(value, fmpq):
+                raise InputError(f"`{shortened(expression.text)}` is not a rational number")
+            if isinstance(value, Infinity):
+                raise InputError(f"`{shortened(expression.text)}` is not a finite number")
+            return value
+
+    def formula(
+        self, expression: Expression, slots: Slots, words: Collection[str], kind: Kind
+    ) -> tuple[Compiled, Kind]:
+        """A formula of a rule. It may use the slots, the parameters and the variables' words."""
+        spelling = ModelSpec.fixed(Model(tuple(words), ((),) * len(words)))
+        scope = Instance(replace(self.case, model=spelling, policies={}), has_model=bool(words))
+        scope.bindings, scope.region = self.bindings, self.region
+        variables = (terms.Variable(name, kind=held) for name, held in slots)
+        names = replace(scope.strict_names, functions=BUILTINS).binding(*variables)
+        with located(line=expression.line):
+            term = term_of(expression, names, *((LIST, SET) if kind == LIST else (kind,)))
+        return compiled(term, [name for name, _ in slots], scope), term.kind
+
+    def defined(self, name: str) -> Value | None:
+        """The parameter or policy with this name, if there is one."""
+        if name in self.case.parameters:
+            return self.parameter(name)
+        return self.policy(name) if name in self.case.policies else None
+
+    def _once(self, name: str, define: Callable[[], Value]) -> Value:
+        if name not in self._defined:
+            with self._definition_of(name):
+                self._defined[name] = define()
+        return self._defined[name]
+
+    @cached_property
+    def _without_model(self) -> Instance:
+        if not self.has_model:
+            return self
+        instance = self.under(None)
+        instance.has_model = False
+        return instance
+
+    @contextmanager
+    def _definition_of(self, name: str) -> Iterator[None]:
+        if name in self._defining:
+            raise InputError(f"{name} is defined in terms of itself")
+        if len(self._defining) > _MAX_NESTED_DEFINITIONS:
+            raise InputError(f"definitions pass the limit of {_MAX_NESTED_DEFINITIONS} levels")
+        self._defining.append(name)
+        try:
+            yield
+        finally:
+            self._defining.pop()
+
+    def _policy(self, name: str, source: PolicySource) -> Policy:
+        written = source.definition
+        with located(file=self.case.file, line=source.line, about=f"policy {name}"):
+            if isinstance(written, list):
+                return ruled(written, self.model, self)
+            if isinstance(written, tuple):
+                is_lenient = self.case.model is not None and self.case.model.dropped_actions
+                return tabled(written, self.model, self, is_lenient=is_lenient)
+            if isinstance(written, Policy):
+                return written
+            value = Evaluator(self).value(term_of(written, self.names, POLICY))
+            if not isinstance(value, Policy):
+                raise wrong_kind(value, f"`{shortened(written.text)}`", "a policy")
+            return value
+
+
+def _outline(instance: Instance) -> object:
+    """What a policy depends on. A fault in the model is left for a claim that uses it."""
+    try:
+        model = instance.model
+    except InputError:
+        return None
+    return [*model.states], [[action.name for action in offered] for offered in model.actions]

@@ -1,0 +1,98 @@
+"""A claim over several real unknowns at once: the parts on which it holds, and those where not."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from flint import fmpq
+
+from exactspe.claims.evaluation.evaluator import Evaluator
+from exactspe.claims.evaluation.values import Value, members_of
+from exactspe.claims.instance import Instance
+from exactspe.claims.ranges import Range
+from exactspe.claims.statement import Statement
+from exactspe.errors import InputError, Undecided
+from exactspe.language import terms
+from exactspe.model.discount import Unknown
+from exactspe.model.policy import Policy
+from exactspe.numbers.real import Real
+from exactspe.regions.region import explore
+from exactspe.regions.several.region import Reals
+
+
+@dataclass(frozen=True)
+class Part:
+    """`holds` is None outside the ranges. Bad input counts only if `point` shows it again."""
+
+    region: Reals
+    holds: bool | Undecided | InputError | None
+
+    def point(self) -> dict[str, Real]:
+        return dict(zip(self.region.space.names, self.region.sample(), strict=True))
+
+
+def parts_of(
+    claim: Statement, ranges: Sequence[Range], instance: Instance, *, stops_early: bool = False
+) -> Iterator[Part]:
+    """Parts that partition the values of the intervals.
+
+    With `stops_early` they overlap, and each speaks for just one member of a list or of an
+    `all`. The claim holds if it does on every part, and there are far fewer of them.
+    """
+
+    def run(region: Reals) -> bool | InputError | None:
+        inside = instance.within(region)
+        if claim.is_for_every_phi:
+            inside = inside.under(None, Unknown(region.weight))
+        try:
+            return _Run(claim, region, stops_early).holds(ranges, inside)
+        except InputError as error:
+            return error
+
+    whole = Reals.over([one.name for one in ranges if one.members is None])
+    return (Part(*pair) for pair in explore(whole, run))
+
+
+@dataclass(frozen=True)
+class _Run:
+    claim: Statement
+    region: Reals
+    picks: bool
+
+    def holds(self, ranges: Sequence[Range], instance: Instance) -> bool | None:
+        evaluator = Evaluator(instance)
+        if not ranges:
+            return self.claim.failure(evaluator, self._one_case if self.picks else None) is None
+        first = ranges[0]
+        if first.members is None:
+            value = self.region.variable(first.name)
+            is_inside = first.interval(evaluator).holds(value)
+            return self.holds(ranges[1:], first.bound(instance, value)) if is_inside else None
+        members = list(first.listed(evaluator))
+        if self.picks and members and all(map(_is_plain, members)):
+            members = [self.region.pick(first.name, members)]
+        elif self.picks:
+            return _Run(self.claim, self.region, picks=False).holds(ranges, instance)
+        rest = partial(self.holds, ranges[1:])
+        return all(rest(first.bound(instance, member)) is not False for member in members)
+
+    def _one_case(self, evaluator: Evaluator, term: terms.Term) -> tuple[Evaluator, terms.Term]:
+        """A case of the claim that is left when each `all` around it has one member."""
+        match term:
+            case terms.Call("all", (terms.Comprehension(_, element, (clause,)),)):
+                members = list(members_of(evaluator.value(clause.members), "what follows `in`"))
+                if members and all(map(_is_plain, members)):
+                    member = self.region.pick(id(term), members)
+                    inner = Evaluator(
+                        evaluator.scope, {**evaluator.variables, clause.variable: member}
+                    )
+                    if not clause.conditions:
+                        return self._one_case(inner, element)
+                    passes = terms.Logic("and", clause.conditions)
+                    return inner, terms.Logic("or", (terms.Unary("not", passes), element))
+        return evaluator, term
+
+
+def _is_plain(value: Value) -> bool:
+    """Whether it means the same in every region."""
+    return isinstance(value, (str, fmpq)) or (isinstance(value, Policy) and value.is_pure)

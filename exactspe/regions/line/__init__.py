@@ -1,0 +1,1 @@
+"""One real unknown: `cells.cover`, and the numbers that depend on it."""

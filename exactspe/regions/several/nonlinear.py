@@ -1,0 +1,90 @@
+"""Whether polynomial conditions have a real solution, by z3's nlsat.
+
+z3 is limited by its own count of work, `rlimit`, so its answers are the same on every machine.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import z3
+from flint import fmpq, fmpz_poly
+
+from exactspe.budget import spend
+from exactspe.errors import Undecided
+from exactspe.numbers.algebraic import real_roots
+from exactspe.numbers.real import Real
+from exactspe.regions.several.factors import Condition
+
+_TASK = "solving non-linear inequalities with z3"
+# The order of the unknowns decides how long nlsat takes, so several are tried in turn.
+_ATTEMPTS = [(limit, order) for limit in (20_000, 400_000) for order in (0, 1, 2)]
+
+
+class Nlsat:
+    """A z3 context of its own, so that no answer depends on another claim or thread."""
+
+    def __init__(self, size: int) -> None:
+        spend(5_000, _TASK)
+        self._context = z3.Context()
+        self._unknowns = {f"x{i}": z3.Real(f"x{i}", self._context) for i in range(size)}
+        self._formulas: dict[Condition, Any] = {}
+        self._solvers = [self._solver(*attempt) for attempt in _ATTEMPTS]
+        self._counted = 0
+
+    def solution(self, conditions: Sequence[Condition], *, quickly: bool) -> dict[int, Real] | None:
+        """Values of the unknowns that occur, or None if there are none. Raises `Undecided`."""
+        formulas = [self._formula(condition) for condition in conditions]
+        for solver in self._solvers[: 1 if quickly else None]:
+            spend(300 + 15 * len(formulas), _TASK)
+            solver.reset()
+            for formula in formulas:
+                z3.Z3_solver_assert(self._context.ref(), solver.solver, formula.as_ast())
+            answer = solver.check()
+            before, self._counted = self._counted, self._work_of(solver)
+            spend(self._counted - before, _TASK)
+            if answer == z3.unsat:
+                return None
+            if answer == z3.sat:
+                model = solver.model()
+                occurring = frozenset().union(*(one.factor.unknowns for one in conditions))
+                spend(60 * len(occurring), _TASK)
+                return {i: _exact(model.eval(self._unknowns[f"x{i}"], True)) for i in occurring}
+        raise Undecided("z3 did not settle a system of non-linear inequalities within its limit")
+
+    def _work_of(self, solver: Any) -> int:
+        return int(solver.statistics().get_key_value("rlimit count"))
+
+    def _solver(self, limit: int, order: int) -> Any:
+        nlsat = z3.With(z3.Tactic("nlsat", self._context), variable_ordering_strategy=order)
+        solver = z3.Then("simplify", nlsat, ctx=self._context).solver()
+        solver.set(rlimit=limit, ctrl_c=False)
+        return solver
+
+    def _formula(self, condition: Condition) -> Any:
+        if condition not in self._formulas:
+            terms = condition.factor.terms
+            spend(300 + 10 * len(terms), _TASK)
+            scale = fmpq(1)
+            for _, coefficient in terms:
+                scale *= (coefficient * scale).q
+            products = (
+                f"(* {_numeral(coefficient * scale)} {' '.join(f'x{i}' for i in unknowns)})"
+                for unknowns, coefficient in terms
+            )
+            text = (
+                f"(assert ({condition.relation.replace('==', '=')} (+ {' '.join(products)}) 0.0))"
+            )
+            names = {f"x{i}": self._unknowns[f"x{i}"] for i in condition.factor.unknowns}
+            self._formulas[condition] = z3.parse_smt2_string(text, {}, names, self._context)[0]
+        return self._formulas[condition]
+
+
+def _numeral(whole: fmpq) -> str:
+    return f"{whole}.0" if whole >= 0 else f"(- {-whole}.0)"
+
+
+def _exact(number: Any) -> Real:
+    if not z3.is_algebraic_value(number):
+        return fmpq(number.as_string())
+    polynomial = fmpz_poly([fmpq(coefficient.as_string()).p for coefficient in number.poly()])
+    return real_roots(polynomial)[number.index() - 1][0]

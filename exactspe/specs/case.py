@@ -1,0 +1,81 @@
+"""A case: a model or a family of them, with its parameters, policies and claims."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from exactspe.language.syntax import Expression
+from exactspe.model.policy import Policy
+from exactspe.specs.models import ModelSpec
+from exactspe.specs.policies import PolicyEntry, PolicyRule
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNREFUTED = "unrefuted"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Family:
+    """The models that a conjecture speaks of. The counts are upper bounds."""
+
+    states: int
+    actions: int
+    denominator: int
+    max_reward: int
+    shape: frozenset[str] = frozenset()
+    tries: int | None = None
+    seed: int = 0
+    line: int | None = field(default=None, compare=False)
+    rewards: str | None = None
+    """`real` or `nonnegative`. A search then draws whole ones, up to `max_reward`."""
+    probabilities: str | None = None
+    """`real`. A search then draws multiples of 1/`denominator`."""
+
+    @property
+    def is_real(self) -> bool:
+        return self.rewards is not None or self.probabilities is not None
+
+
+@dataclass(frozen=True)
+class PolicySource:
+    """A policy as a table, as rules, as an expression, or ready made."""
+
+    definition: tuple[PolicyEntry, ...] | list[PolicyRule] | Expression | Policy
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Claim:
+    expression: Expression
+    expected: Verdict = Verdict.PROVED
+    source: str | None = None
+    discount: Expression | None = None
+    ranges: tuple[Expression, ...] = ()
+    assume: Expression | None = None
+    line: int | None = None
+    reward_model: str | None = None
+
+    @property
+    def text(self) -> str:
+        return self.expression.text
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """`notes` tell what reading changed, such as a float that became a fraction."""
+
+    model: ModelSpec | None = None
+    family: Family | None = None
+    file: str | None = None
+    title: str = ""
+    parameters: Mapping[str, Expression] = field(default_factory=dict)
+    discount: Expression | None = None
+    policies: Mapping[str, PolicySource] = field(default_factory=dict)
+    claims: tuple[Claim, ...] = ()
+    notes: tuple[str, ...] = ()
+    files: tuple[Path, ...] = ()
+    """Every file that was read for it. No output may replace one."""

@@ -1,0 +1,109 @@
+"""A model as plain data: one source, and what a case file may say beside any source."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol
+
+from exactspe.errors import InputError, located
+from exactspe.language.kinds import NUMBER, TRUTH
+from exactspe.language.syntax import Expression
+from exactspe.model.building import positive_chances
+from exactspe.model.horizon import with_horizon
+from exactspe.model.mdp import Model
+from exactspe.numbers.real import ZERO, Real, as_real
+from exactspe.specs.amounts import Amount, Evaluating, by_state, count_of, value_of, values_of
+
+
+class Source(Protocol):
+    def build(self, values: Evaluating) -> Model: ...
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """A model that was imported, and has no parameter."""
+
+    model: Model
+
+    def build(self, values: Evaluating) -> Model:
+        return self.model
+
+
+class Label(NamedTuple):
+    """The `states` that are listed. With a `condition`, they count only if they are states."""
+
+    states: tuple[str, ...]
+    condition: Expression | None
+    line: int | None
+
+
+class Horizon(NamedTuple):
+    decisions: Amount
+    terminal: Mapping[str, Amount] | Amount | None
+    line: int | None
+    terminal_line: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class ModelSpec:
+    """It is built again for each value of the parameters among `names` that a claim binds.
+
+    `dropped_actions` says that the source lists actions at states where the process has ended, so
+    that a policy from its solvers may name one there.
+    """
+
+    source: Source
+    names: frozenset[str] = frozenset()
+    dropped_actions: bool = False
+    file: str | None = None
+    start: Mapping[str, Amount] | None = None
+    start_line: int | None = None
+    labels: Mapping[str, Label] = field(default_factory=dict)
+    horizon: Horizon | None = None
+
+    @staticmethod
+    def fixed(model: Model) -> ModelSpec:
+        return ModelSpec(Fixed(model))
+
+    def build(self, values: Evaluating) -> Model:
+        with located(file=self.file):
+            model = self.source.build(values)
+        if values.reward_model is not None and not isinstance(self.source, ModelSpec):
+            model = model.rewarded_by(values.reward_model)
+        if self.start is not None:
+            with located(file=self.file, line=self.start_line, about="start"):
+                numbers = {name: model.state_number(name) for name in self.start}
+                chances = positive_chances(values_of(self.start, values, is_rational=True))
+                model = replace(model, start=tuple((numbers[s], p) for s, p in chances.items()))
+        for name, label in self.labels.items():
+            with located(file=self.file, line=label.line, about=f"label {name}"):
+                model = replace(model, labels={**model.labels, name: _states(label, model, values)})
+        return model if self.horizon is None else self._bounded(model, self.horizon, values)
+
+    def _bounded(self, model: Model, horizon: Horizon, values: Evaluating) -> Model:
+        with located(file=self.file, line=horizon.terminal_line, about="terminal"):
+            paid = _terminal(horizon.terminal, model, values)
+        with located(file=self.file, line=horizon.line):
+            if (decisions := count_of(horizon.decisions, values, "`horizon`")) < 0:
+                raise InputError("`horizon` must be 0 or more")
+            return with_horizon(model, decisions, paid)
+
+
+def _states(label: Label, model: Model, values: Evaluating) -> Set[int]:
+    if label.condition is None or not model.variables or label.states[0] in model.names:
+        return frozenset(map(model.state_number, label.states))
+    holds = by_state(model, label.condition, values, TRUTH)
+    return frozenset(filter(holds, range(len(model.states))))
+
+
+def _terminal(
+    terminal: Mapping[str, Amount] | Amount | None, model: Model, values: Evaluating
+) -> list[Real]:
+    states = range(len(model.states))
+    if isinstance(terminal, Expression):
+        return list(map(as_real, map(by_state(model, terminal, values, NUMBER), states)))
+    if not isinstance(terminal, Mapping):
+        return [value_of(terminal, values)] * len(states)
+    paid = {model.state_number(name): one for name, one in values_of(terminal, values).items()}
+    return [paid.get(state, ZERO) for state in states]

@@ -1,0 +1,104 @@
+"""The sources that a case file writes out in full: listed states, gridworlds and chains."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from exactspe.errors import InputError, located
+from exactspe.model import builders
+from exactspe.model.building import ModelBuilder
+from exactspe.model.mdp import Model
+from exactspe.numbers.real import ZERO, Real
+from exactspe.specs.amounts import Amount, Evaluating, count_of, pay_for_copies, value_of, values_of
+
+Payment: TypeAlias = Amount | dict[str, Amount] | None
+"""One amount, or one for each next state."""
+
+
+class ListedAction(NamedTuple):
+    state: str
+    name: str
+    line: int | None
+    to: dict[str, Amount] | None
+    reward: Payment = None
+    cost: Payment = None
+
+
+@dataclass(frozen=True)
+class Listed:
+    states: Sequence[str]
+    actions: Sequence[ListedAction]
+    line: int | None = None
+
+    def build(self, values: Evaluating) -> Model:
+        line = self.line
+        try:
+            builder = ModelBuilder(self.states)
+            for state, name, line, to, reward, cost in self.actions:  # noqa: B007
+                paid = _paid(reward, values)
+                if cost is not None:
+                    paid = _less(paid, _paid(cost, values), to or {})
+                chances = None if to is None else values_of(to, values, is_rational=True)
+                builder.add_action(state, name, chances, paid)
+        except InputError as error:
+            error.line = error.line or line
+            raise
+        return builder.build()
+
+
+def _paid(payment: Payment, values: Evaluating) -> Real | dict[str, Real]:
+    return values_of(payment, values) if isinstance(payment, dict) else value_of(payment, values)
+
+
+def _less(
+    reward: Real | dict[str, Real], cost: Real | dict[str, Real], to: Mapping[str, Amount]
+) -> Real | dict[str, Real]:
+    if not isinstance(reward, dict) and not isinstance(cost, dict):
+        return reward - cost
+    gains, losses = (
+        one if isinstance(one, dict) else dict.fromkeys(to, one) for one in (reward, cost)
+    )
+    return {
+        state: gains.get(state, ZERO) - losses.get(state, ZERO) for state in {**gains, **losses}
+    }
+
+
+@dataclass(frozen=True)
+class Gridworld:
+    rows: Sequence[str]
+    goals: Mapping[str, Amount]
+    slip: Amount | dict[str, Amount]
+    sideways: bool
+    step_reward: Amount
+    step_cost: Amount
+    line: int | None
+
+    def build(self, values: Evaluating) -> Model:
+        with located(line=self.line):
+            slip: Real | dict[str, Real]
+            if isinstance(self.slip, dict):
+                slip = values_of(self.slip, values, is_rational=True)
+                for one in slip.values():
+                    pay_for_copies(one, 16)
+            else:
+                slip = value_of(self.slip, values, is_rational=True)
+                pay_for_copies(slip, 16 * sum(map(len, self.rows)))
+            step = value_of(self.step_reward, values) - value_of(self.step_cost, values)
+            goals = values_of(self.goals, values)
+            return builders.gridworld(
+                self.rows, goals, slip, sideways=self.sideways, step_reward=step
+            )
+
+
+@dataclass(frozen=True)
+class DistractingChain:
+    length: Amount
+    small: Amount
+    large: Amount
+    line: int | None
+
+    def build(self, values: Evaluating) -> Model:
+        with located(line=self.line):
+            length = count_of(self.length, values, "a chain's length")
+            rewards = value_of(self.small, values), value_of(self.large, values)
+            return builders.distracting_chain(length, *rewards)
