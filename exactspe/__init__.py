@@ -10,13 +10,26 @@ from typing import TYPE_CHECKING, Any
 from exactspe.errors import ExactspeError, InputError, Undecided
 
 if TYPE_CHECKING:
+    from exactspe.api.analyses import Condition, Solution, Sweep
     from exactspe.api.answers import Policies, Result
     from exactspe.api.mdp import MDP, check_file
 
-__all__ = ["MDP", "ExactspeError", "InputError", "Policies", "Result", "Undecided", "check_file"]
+__all__ = [
+    "MDP",
+    "Condition",
+    "ExactspeError",
+    "InputError",
+    "Policies",
+    "Result",
+    "Solution",
+    "Sweep",
+    "Undecided",
+    "check_file",
+]
 
 # The API returns sympy numbers. Loading it late keeps sympy out of the command's start-up.
 _HOMES = {"MDP": "mdp", "check_file": "mdp", "Policies": "answers", "Result": "answers"}
+_HOMES |= dict.fromkeys(("Condition", "Solution", "Sweep"), "analyses")
 
 
 def __getattr__(name: str) -> Any:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import TypeVar
 
 from exactspe.errors import LimitReached, Undecided
@@ -104,6 +105,18 @@ def within_limit(
             return (clock and clock.stopped) or reason
 
 
+@dataclass(frozen=True)
+class Limits:
+    """What each part of an answer may take."""
+
+    max_work: float = DEFAULT_MAX_WORK
+    progress: Progress | None = None
+    timeout: float | None = None
+
+    def attempt(self, compute: Callable[[], T], share: float = 1) -> T | Undecided:
+        return within_limit(compute, self.max_work * share, self.progress, self.timeout)
+
+
 @contextmanager
 def at_most(steps: float) -> Iterator[None]:
     """Allow the block only so many of the steps that are left. What it spends still counts."""
@@ -118,6 +131,11 @@ def at_most(steps: float) -> Iterator[None]:
         yield
     finally:
         budget.steps = whole
+
+
+def spent() -> int:
+    """The steps that the innermost `limited` block has taken."""
+    return 0 if (budget := _current.get()) is None else budget.spent
 
 
 def spend(steps: int, task: str) -> None:

@@ -8,12 +8,13 @@ from exactspe.budget import spend
 from exactspe.checkers.context import Context
 from exactspe.checkers.evaluation import certain_path
 from exactspe.checkers.inconsistency.equilibrium import equilibria
+from exactspe.checkers.inconsistency.partial_naivety import partly_naive_policies
 from exactspe.checkers.inconsistency.plans import naive_policies
 from exactspe.checkers.optimality import best_from
-from exactspe.model.discount import Geometric
+from exactspe.model.discount import Discount, Geometric
 from exactspe.model.graphs import distances
 from exactspe.model.mdp import Allowed, Model, support
-from exactspe.model.policy import NO_ACTION, Policy
+from exactspe.model.policy import NO_ACTION, Plan, Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import ONE, Infinity, Order, Real, compare
 from exactspe.solvers.engine import BestPlans
@@ -105,6 +106,23 @@ def sophisticated(context: Context) -> Agent:
     return _following(context, equilibria(context))
 
 
+def partly_naive(context: Context, believes: Discount) -> Agent:
+    """The agent who expects its later selves to play an equilibrium under another discount."""
+    return _following(context, partly_naive_policies(context, believes=believes))
+
+
+def best_plan_of(context: Context) -> Plan:
+    """The plan that takes the first best action at each delay."""
+    model, plans = context.model, context.engine.best_plans()
+
+    def at(delay: int) -> Policy:
+        states = range(len(model.states))
+        return Policy.first_of(tuple(_best_at(model, plans, delay, state) for state in states))
+
+    stages = tuple((at(delay), 1) for delay in range(plans.settled))
+    return Plan(stages, _lasting_policy(context) or at(plans.settled))
+
+
 def route_of(model: Model, policy: Policy) -> Route:
     if len(model.start) > 1:
         return Route([], "random")
@@ -145,7 +163,11 @@ def _is_alike(left: Outcome, right: Outcome) -> bool:
     spend(5, "comparing outcomes")
     if left.route != right.route:
         return False
-    if isinstance(left.value, Infinity) and isinstance(right.value, Infinity):
+    if (
+        isinstance(left.value, Infinity)
+        and isinstance(right.value, Infinity)
+        and not left.value.has_rate
+    ):
         return left.value.direction == right.value.direction
     return compare(left.value, right.value) is Order.EQUAL
 

@@ -1,19 +1,23 @@
-"""The JSON of `solve` and `sweep`. A part that is undecided is `{"undecided": reason}`."""
+"""The JSON of `solve`, `sweep` and `where`. A part that is undecided is `{"undecided": reason}`."""
 
 from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any, TypeVar
 
 from exactspe.analysis.agents import Agent, Outcome
-from exactspe.analysis.mixing import MixedEquilibrium
 from exactspe.analysis.patience import Accuracy, Patience
+from exactspe.analysis.phases import PhaseDiagram
 from exactspe.analysis.solution import NoEquilibrium, Solution
 from exactspe.analysis.sweeping import Sweep
+from exactspe.analysis.welfare import Welfare
+from exactspe.analysis.where import Where
+from exactspe.analysis.wording import bounds_of
 from exactspe.checkers.findings import Witness
 from exactspe.claims.instance import Instance
 from exactspe.claims.results import JSON_FORMAT, fact_to_json
 from exactspe.errors import Undecided
 from exactspe.model.mdp import Allowed, Model
+from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import decimal_bounds
 from exactspe.numbers.real import Real
@@ -34,13 +38,43 @@ def solution_to_json(solution: Solution) -> dict[str, Any]:
         "no_equilibrium": _part(solution.no_equilibrium, lambda one: _no_equilibrium(model, one)),
         "blackwell": _part(solution.patience, lambda one: _patience(model, one)),
         "accuracy": _part(solution.accuracy, lambda one: _accuracy(model, one)),
+        "welfare": _part(solution.welfare, _welfare),
+    }
+
+
+def where_to_json(found: Where) -> dict[str, Any]:
+    discount = found.instance.discount_source
+    return {
+        **_heading(found.instance, discount.text if discount else None),
+        "claim": found.claim.text,
+        "for": [one.text for one in found.claim.ranges],
+        "condition": found.condition,
+        "latex": found.latex,
+    }
+
+
+def diagram_to_json(diagram: PhaseDiagram) -> dict[str, Any]:
+    return {
+        **_heading(diagram.instance, diagram.ranges[-1].discount.text),
+        "agent": diagram.observer.agent,
+        "parameters": [one.parameter for one in diagram.ranges],
+        "for": [one.text for one in diagram.ranges],
+        "regions": [
+            {
+                "condition": phase.condition,
+                "point": fact_to_json(phase.point),
+                "policies": _part(phase.policies, lambda one: _policies(diagram.model, one)),
+            }
+            for phase in diagram.phases
+        ],
     }
 
 
 def sweep_to_json(sweep: Sweep) -> dict[str, Any]:
-    model = sweep.instance.model
+    model = sweep.model
     return {
         **_heading(sweep.instance, sweep.range.discount.text),
+        "agent": sweep.observer.agent,
         "parameter": sweep.range.parameter,
         "breakpoints": [
             {
@@ -62,7 +96,7 @@ def sweep_to_json(sweep: Sweep) -> dict[str, Any]:
     }
 
 
-def _heading(instance: Instance, discount: str) -> dict[str, Any]:
+def _heading(instance: Instance, discount: str | None) -> dict[str, Any]:
     case = instance.case
     return {
         "format": JSON_FORMAT,
@@ -141,14 +175,25 @@ def _no_equilibrium(model: Model, part: NoEquilibrium) -> dict[str, Any]:
     }
 
 
-def _mixed(model: Model, mixed: MixedEquilibrium) -> dict[str, Any]:
-    state = model.states[mixed.state]
+def _mixed(model: Model, policy: Policy) -> dict[str, Any]:
+    """`state` is the first that mixes, and `probability` is that of the first of its `actions`."""
+    table = policy.table(model)
+    state, shares = next((s, choice) for s, choice in table.items() if isinstance(choice, dict))
     return {
         "state": state,
-        "actions": [model.actions[mixed.state][action].name for action in mixed.actions],
-        "probability": _between(mixed.lower, mixed.upper),
-        "elsewhere": {s: a for s, a in mixed.policy.table(model).items() if s != state},
+        "actions": list(shares),
+        "probability": _between(*bounds_of(next(iter(shares.values())))),
+        "elsewhere": fact_to_json({s: choice for s, choice in table.items() if s != state}),
+        "policy": fact_to_json(table),
     }
+
+
+def _welfare(welfare: Welfare) -> Any:
+    agents = {
+        name: [{"value": value, "would_pay": welfare.price(value)} for value in values]
+        for name, values in welfare.values.items()
+    }
+    return fact_to_json({"best": welfare.best, "agents": agents})
 
 
 def _patience(model: Model, patience: Patience) -> Any:

@@ -66,6 +66,10 @@ class _Halving(Generic[T]):
 
     def _examine(self, lower: Real, upper: Real) -> None:
         spend(_STEPS_FOR_A_STRETCH, "enclosing breakpoints")
+        if isinstance(lower, Infinity) or lower < 0 <= upper:
+            reason = Undecided("enclosures are tried only on one side of 0, from a finite end")
+            self._done.append(Cell(lower, upper, upper, reason))
+            return
         if lower == 0 or isinstance(upper, Infinity):
             self._leave_out_end(lower, upper)
             return

@@ -1,33 +1,54 @@
 """`solve`: everything that can be said of one model under one discount.
 
 Each part is worked out within its own limit on work, and is an `Undecided` if that was not enough.
+All are first tried with little work, so that a hard part holds back no other.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
-from typing import TypeVar
 
 from exactspe.analysis import agents
 from exactspe.analysis.agents import Agent
-from exactspe.analysis.mixing import MixedEquilibrium, mixed_equilibrium
 from exactspe.analysis.patience import Accuracy, Patience, accuracy, patience
-from exactspe.budget import Progress, within_limit
+from exactspe.analysis.welfare import Welfare, welfare
+from exactspe.budget import Limits, OutOfWork
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import Finding, Witness
-from exactspe.checkers.inconsistency.equilibrium import spe
+from exactspe.checkers.inconsistency.equilibrium import an_equilibrium, spe
 from exactspe.checkers.inconsistency.plans import time_consistent
 from exactspe.checkers.inconsistency.precommitment import bpo
 from exactspe.claims.instance import Instance
 from exactspe.errors import InputError, Undecided, located
+from exactspe.language.syntax import Expression
 from exactspe.language.terms import EveryPhi
+from exactspe.model.discount import Discount
 from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import closed_form
 from exactspe.numbers.real import ZERO, Infinity, Order, Real, compare
 
-T = TypeVar("T")
 MAX_DEVIATIONS = 64
+_FIRST_SHARE = 1 / 100
+_EXTRA_SHARE = 1 / 20
+_AGENTS = ("committed", "stationary", "naive", "partly_naive", "sophisticated")
+
+
+class LeftOut(Undecided):
+    """A costly extra that was not asked for."""
+
+    def __init__(self) -> None:
+        super().__init__("it was left out as costly; ask for it with --gamma-star")
+
+
+@dataclass(frozen=True)
+class Questions:
+    """What is asked beside the usual. With `gamma_star`, that gets the whole limit on work."""
+
+    believes: Expression | None = None
+    welfare: Expression | None = None
+    gamma_star: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,26 +56,31 @@ class NoEquilibrium:
     """Why each pure policy fails, for the first `MAX_DEVIATIONS` of them, and a mixed remedy."""
 
     deviations: Sequence[tuple[Policy, Witness]] | Undecided
-    mixed: MixedEquilibrium | Undecided | None
+    mixed: Policy | Undecided
 
 
-@dataclass(frozen=True)
+@dataclass
 class Solution:
-    """`abandoned` and `bpo_violation` are None where the plan, or the policy, is kept to.
+    """A part is None until it is worked out, and where it does not apply.
 
-    `patience` and `accuracy` are given under an exponential discount only.
+    `abandoned` and `bpo_violation` stay None where the plan, or the policy, is kept to. `patience`
+    and `accuracy` are given under an exponential discount only.
     """
 
     instance: Instance
-    committed: Agent | Undecided
-    stationary: Agent | Undecided
-    naive: Agent | Undecided
-    sophisticated: Agent | Undecided
-    abandoned: Witness | Undecided | None
-    bpo_violation: Witness | Undecided | None
+    questions: Questions
+    committed: Agent | Undecided | None = None
+    stationary: Agent | Undecided | None = None
+    naive: Agent | Undecided | None = None
+    partly_naive: Agent | Undecided | None = None
+    sophisticated: Agent | Undecided | None = None
+    abandoned: Witness | Undecided | None = None
+    bpo_violation: Witness | Undecided | None = None
     no_equilibrium: NoEquilibrium | None = None
     patience: Patience | Undecided | None = None
     accuracy: Accuracy | Undecided | None = None
+    welfare: Welfare | Undecided | None = None
+    pending: list[str] = field(default_factory=list)
 
     @property
     def discount_text(self) -> str:
@@ -63,60 +89,93 @@ class Solution:
 
     @property
     def agents(self) -> dict[str, Agent | Undecided]:
-        names = ("committed", "stationary", "naive", "sophisticated")
-        return {name: getattr(self, name) for name in names}
+        return {name: one for name in _AGENTS if (one := getattr(self, name)) is not None}
 
     @property
     def stationary_differs(self) -> bool:
         """Whether the best stationary policy is worth showing beside the best plan."""
-        if isinstance(self.committed, Undecided) or isinstance(self.stationary, Undecided):
+        if not (isinstance(self.committed, Agent) and isinstance(self.stationary, Agent)):
             return True
         costs = self.costs(self.stationary)
         return costs is not None and compare(costs[0], ZERO) is not Order.EQUAL
 
     @property
     def is_decided(self) -> bool:
-        return not any(isinstance(part, Undecided) for part in vars(self).values())
+        parts = vars(self).values()
+        return not any(isinstance(one, Undecided) and not isinstance(one, LeftOut) for one in parts)
 
     def costs(self, agent: Agent) -> list[Real] | None:
-        """What each of its outcomes loses against the best plan, if that has a finite value."""
-        if isinstance(self.committed, Undecided):
+        """What each of its outcomes loses against the best plan, if that has a value."""
+        if not isinstance(self.committed, Agent):
             return None
         best = self.committed.outcomes[0].value
-        if isinstance(best, Infinity):
+        if isinstance(best, Infinity) and not best.has_rate:
             return None
         return [closed_form(best - outcome.value) for outcome in agent.outcomes]
 
 
-def solve(instance: Instance, max_work: float, progress: Progress | None = None) -> Solution:
-    def attempt(compute: Callable[[], T]) -> T | Undecided:
-        return within_limit(compute, max_work, progress)
+def solve(instance: Instance, questions: Questions, limits: Limits) -> Solution:
+    solution = Solution(instance, questions)
+    for _ in work_out(solution, limits):
+        pass
+    return solution
 
+
+def work_out(solution: Solution, limits: Limits) -> Iterator[list[str]]:
+    """Fill in the parts. Yields the names of none, of all the quick ones, and then of each other."""
+    instance, questions = solution.instance, solution.questions
+    discount = _one_discount(instance, "solve needs one discount: give `discount:` or --discount")
+    context, start = instance.context, instance.model.start
+    parts: dict[str, Callable[[], object]] = {
+        "committed": partial(agents.committed, context),
+        "naive": partial(agents.naive, context),
+        "abandoned": lambda: _unless_it_holds(time_consistent(context, start)),
+        "sophisticated": partial(agents.sophisticated, context),
+        "stationary": partial(agents.committed_stationary, context),
+        "bpo_violation": lambda: _unless_it_holds(bpo(context, start)),
+    }
+    if questions.believes is not None:
+        believed = _one_discount(
+            instance.under(questions.believes), "--believes needs one discount"
+        )
+        parts["partly_naive"] = partial(agents.partly_naive, context, believed)
+    if discount.gamma is not None:
+        parts["accuracy"] = partial(accuracy, context, discount.gamma)
+        parts["patience"] = partial(patience, context, discount.gamma)
+    if questions.welfare is not None:
+        judge = _one_discount(instance.under(questions.welfare), "--welfare needs one discount")
+    yield []
+
+    def finish(name: str, found: object) -> None:
+        setattr(solution, name, found)
+        if name == "sophisticated" and isinstance(found, Agent) and not found.outcomes:
+            attempts = partial(_deviations, context), partial(an_equilibrium, context)
+            solution.no_equilibrium = NoEquilibrium(*map(limits.attempt, attempts))  # type: ignore[arg-type]
+
+    for name, compute in parts.items():
+        if isinstance(found := limits.attempt(compute, _FIRST_SHARE), OutOfWork):
+            solution.pending.append(name)
+        else:
+            finish(name, found)
+    yield [name for name in parts if name not in solution.pending]
+    while solution.pending:
+        name = solution.pending[0]
+        is_extra = name == "patience" and not questions.gamma_star
+        found = limits.attempt(parts[name], _EXTRA_SHARE if is_extra else 1)
+        finish(name, LeftOut() if is_extra and isinstance(found, OutOfWork) else found)
+        yield [solution.pending.pop(0)]
+    if questions.welfare is not None:
+        solution.welfare = limits.attempt(partial(welfare, context, judge, solution.agents))
+        yield ["welfare"]
+
+
+def _one_discount(instance: Instance, complaint: str) -> Discount:
     source = instance.discount_source
     with located(file=instance.case.file, line=source.line if source else None):
-        if (written := instance.written_discount) is None or isinstance(written.term, EveryPhi):
-            raise InputError("solve needs one discount: give it as `discount:` or with --discount")
-        context, discount = instance.context, instance.discount
-    start = context.model.start
-    sophisticated = attempt(lambda: agents.sophisticated(context))
-    no_equilibrium = None
-    if isinstance(sophisticated, Agent) and not sophisticated.outcomes:
-        no_equilibrium = NoEquilibrium(
-            attempt(lambda: _deviations(context)), attempt(lambda: mixed_equilibrium(context))
-        )
-    gamma = discount.gamma
-    return Solution(
-        instance,
-        committed=attempt(lambda: agents.committed(context)),
-        stationary=attempt(lambda: agents.committed_stationary(context)),
-        naive=attempt(lambda: agents.naive(context)),
-        sophisticated=sophisticated,
-        abandoned=attempt(lambda: _unless_it_holds(time_consistent(context, start))),
-        bpo_violation=attempt(lambda: _unless_it_holds(bpo(context, start))),
-        no_equilibrium=no_equilibrium,
-        patience=None if gamma is None else attempt(lambda: patience(context, gamma)),
-        accuracy=None if gamma is None else attempt(lambda: accuracy(context, gamma)),
-    )
+        written = instance.written_discount
+        if written is None or any(isinstance(part, EveryPhi) for part in written.term.walk()):
+            raise InputError(complaint)
+        return instance.discount
 
 
 def _unless_it_holds(finding: Finding) -> Witness | None:

@@ -1,4 +1,4 @@
-"""`sweep`: the equilibria for every value of one parameter of the discount.
+"""`sweep`: what an agent does for every value of one parameter.
 
 Under an exponential discount the equilibria are the optimal policies. Where values are rational in
 the parameter, the breakpoints are exact. Elsewhere each stretch is certified by enclosures, and
@@ -12,17 +12,16 @@ from itertools import pairwise
 
 from flint import fmpq
 
+from exactspe.analysis.behaviour import Observer
 from exactspe.analysis.enclosing import TooNarrow, by_enclosures
-from exactspe.analysis.rescaling import rescaled
 from exactspe.analysis.sweep_range import SweepRange
-from exactspe.budget import STEPS_PER_UNIT, Progress, limited
-from exactspe.checkers.inconsistency.equilibrium import equilibria
+from exactspe.budget import STEPS_PER_UNIT, Limits, limited, timed
 from exactspe.checkers.long_run.partition import Piece, joined
 from exactspe.claims.instance import Instance
 from exactspe.errors import LimitReached, Undecided, located
 from exactspe.model.graphs import states_on_cycles
+from exactspe.model.mdp import Model
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers.rationals import rational_between
 from exactspe.numbers.real import Real, order
 from exactspe.regions.line.cells import Cell, Interval, cover
 
@@ -46,7 +45,16 @@ class Sweep:
 
     instance: Instance
     range: SweepRange
+    observer: Observer
     pieces: Sequence[Piece[PolicySet]]
+
+    @property
+    def model(self) -> Model:
+        return self.observer.model
+
+    @property
+    def nouns(self) -> tuple[str, str]:
+        return self.observer.nouns(is_exponential=self.range.is_exponential)
 
     def instance_at(self, value: Real) -> Instance:
         return self.instance.under(self.range.discount).bind(self.range.parameter, value)
@@ -74,7 +82,7 @@ class Sweep:
             isinstance(own, (TooNarrow, LimitReached))
             and isinstance(before, PolicySet)
             and isinstance(after, PolicySet)
-            and not before.same_as(after)
+            and not self.observer.same(before, after)
         )
 
     @property
@@ -89,8 +97,8 @@ class Sweep:
 def sweep(
     instance: Instance,
     over: SweepRange,
-    max_work: float,
-    progress: Progress | None = None,
+    observer: Observer,
+    limits: Limits,
     width: fmpq = DEFAULT_WIDTH,
 ) -> Sweep:
     """`width` is the size, relative to its place, at which an undecided stretch is left."""
@@ -99,33 +107,32 @@ def sweep(
         return instance.under(over.discount).bind(over.parameter, value)
 
     def compute(value: Real) -> PolicySet:
-        context = instance_at(value).context
-        return equilibria(context.under(rescaled(context.discount, context.model)))
+        return observer(instance_at(value))
 
+    max_work, progress = limits.max_work, limits.progress
     interval, model = over.interval, instance.model
-    is_wide = interval.lower < interval.upper
-    inside = rational_between(interval.lower, interval.upper) if is_wide else interval.lower
     cells: list[Cell[PolicySet]] = []
-    with located(file=instance.case.file, line=over.discount.line):
-        is_geometric = instance_at(inside).discount.delta is not None
+    with located(file=instance.case.file, line=over.discount.line), timed(limits.timeout):
+        is_geometric = instance_at(interval.sample()).discount.delta is not None
         should_be_exact = is_geometric or model.is_deterministic or not states_on_cycles(model)
         try:
             with limited(max_work if should_be_exact else max_work / 100, progress):
                 cells.extend(cover(interval, compute))
         except LimitReached as limit:
             if should_be_exact:
-                return Sweep(instance, over, _pieces([*cells, *_gaps(cells, interval, limit)]))
+                cells += _gaps(cells[:], interval, limit)
+                return Sweep(instance, over, observer, _pieces(cells, observer))
             cells = []
         is_rational = cells and all(isinstance(c.result, PolicySet) or c.is_point for c in cells)
         if not (is_geometric or is_rational):
             with limited(max_work, progress):
                 cells = by_enclosures(interval, compute, width, max_work * STEPS_PER_UNIT / 30)
-    return Sweep(instance, over, _pieces(cells))
+    return Sweep(instance, over, observer, _pieces(cells, observer))
 
 
-def _pieces(cells: list[Cell[PolicySet]]) -> list[Piece[PolicySet]]:
+def _pieces(cells: list[Cell[PolicySet]], observer: Observer) -> list[Piece[PolicySet]]:
     """Join the cells. A sliver between two undecided stretches would only split one enclosure."""
-    pieces = joined(cells, PolicySet.same_as)
+    pieces = joined(cells, observer.same)
     index = 1
     while index < len(pieces) - 1:
         before, own, after = pieces[index - 1 : index + 2]

@@ -1,14 +1,18 @@
 """The phrases in which a solution and a sweep are told, for the terminal and the reports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from flint import fmpq
 
 from exactspe.analysis.agents import Agent, Move, Route
-from exactspe.analysis.mixing import MixedEquilibrium
 from exactspe.analysis.patience import Accuracy, Patience
+from exactspe.analysis.welfare import Welfare
+from exactspe.errors import Undecided
 from exactspe.model.mdp import Allowed, Model, listed
+from exactspe.model.policy import Policy
+from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.printing import approximately, decimal_bounds, describe, exact_text
+from exactspe.numbers.rationals import rational_hull
 from exactspe.numbers.real import Infinity, Real
 from exactspe.regions.line.cells import Interval
 
@@ -16,6 +20,7 @@ AGENT_TITLES = {
     "committed": "committed",
     "stationary": "committed, stationary",
     "naive": "naive",
+    "partly_naive": "partly naive",
     "sophisticated": "sophisticated",
 }
 _MOST_STATES = 40
@@ -27,10 +32,42 @@ def actions_text(model: Model, state: int, actions: Iterable[int]) -> str:
 
 def choices_text(model: Model, allowed: Allowed, states: Iterable[int]) -> str:
     """Such as `9: left; 13: up or left`."""
-    entries = [f"{model.states[s]}: {actions_text(model, s, allowed[s])}" for s in states]
+    entries = [
+        f"{model.states[s]}: {actions_text(model, s, allowed[s])}" for s in states if allowed[s]
+    ]
     if len(entries) > _MOST_STATES:
         entries[_MOST_STATES:] = [f"and {len(entries) - _MOST_STATES} more states"]
     return "; ".join(entries)
+
+
+def changing_states(model: Model, results: Iterable[object]) -> list[int]:
+    """Those at which the sets of policies among the results do not all choose alike."""
+    products = [on for one in results if isinstance(one, PolicySet) for on in one.products]
+    return [s for s in model.deciding_states if len({allowed[s] for allowed in products}) > 1]
+
+
+def schedules(model: Model, agents: dict[str, Agent]) -> list[tuple[str, list[list[str]]]]:
+    """With a horizon: the agents that act alike, and their choices by state and time."""
+    alike: dict[Allowed, list[str]] = {}
+    for name, agent in agents.items():
+        alike.setdefault(agent.choices, []).append(name)
+    return [(listed(names), _schedule(model, agents[names[0]])) for names in alike.values()]
+
+
+def _schedule(model: Model, agent: Agent) -> list[list[str]]:
+    assert model.horizon is not None
+    count = len(model.states) // (model.horizon + 1)
+    return [
+        [
+            model.states[state].removesuffix("@0"),
+            *(
+                agent_choice_text(model, agent, state + time * count)
+                for time in range(model.horizon)
+            ),
+        ]
+        for state in model.deciding_states
+        if state < count
+    ]
 
 
 def agent_choice_text(model: Model, agent: Agent, state: int) -> str:
@@ -77,7 +114,7 @@ def interval_text(interval: Interval, name: str, *, is_exact: bool = True) -> st
     lower, upper = (
         "<=" if closed else "<" for closed in (interval.lower_closed, interval.upper_closed)
     )
-    if isinstance(interval.upper, Infinity):
+    if isinstance(interval.upper, Infinity) and not isinstance(interval.lower, Infinity):
         return f"{name} {lower.replace('<', '>')} {end(interval.lower)}"
     if interval.lower == interval.upper:
         return f"{name} = {end(interval.lower)}"
@@ -90,16 +127,41 @@ def enclosure_text(lower: Real, upper: Real, digits: int = 12) -> str:
     return f"between {decimal_bounds(lower, digits)[0]} and {decimal_bounds(upper, digits)[1]}"
 
 
-def mixed_text(model: Model, mixed: MixedEquilibrium) -> str:
-    first, second = (model.actions[mixed.state][action].name for action in mixed.actions)
-    others = [state for state in model.deciding_states if state != mixed.state]
-    elsewhere = choices_text(model, mixed.policy.as_allowed(), others)
-    return (
-        f"A mixed equilibrium: at state {model.states[mixed.state]}, take {first} with a "
-        f"probability {'of ' * (mixed.lower is mixed.upper)}"
-        f"{enclosure_text(mixed.lower, mixed.upper)}, and otherwise {second}."
-        + (f" Elsewhere, {elsewhere}." if elsewhere else "")
+def bounds_of(chance: Real) -> tuple[Real, Real]:
+    """One object twice if the chance is exact, and else rationals that enclose it."""
+    return (chance, chance) if exact_text(chance) is not None else rational_hull(chance)
+
+
+def mixed_text(model: Model, policy: Policy) -> str:
+    mixing = [state for state in model.deciding_states if len(policy.support(state)) > 1]
+    clauses = []
+    for state in mixing:
+        *shares, (last, _) = ((model.actions[state][a].name, p) for a, p in policy.mixture(state))
+        taken = (
+            f"{name} with a probability {'of ' * (lower is upper)}{enclosure_text(lower, upper)}"
+            for name, chance in shares
+            for lower, upper in [bounds_of(chance)]
+        )
+        clauses.append(
+            f"at state {model.states[state]}, take {', '.join(taken)}, and otherwise {last}"
+        )
+    others = [state for state in model.deciding_states if state not in mixing]
+    elsewhere = choices_text(model, policy.as_allowed(), others)
+    return f"A mixed equilibrium: {'; '.join(clauses)}." + f" Elsewhere, {elsewhere}." * bool(
+        others
     )
+
+
+def welfare_lines(discount: str, welfare: Welfare | Undecided) -> Iterator[str]:
+    if isinstance(welfare, Undecided):
+        yield f"Welfare under {discount} is undecided: {welfare}."
+        return
+    yield f"Welfare under {discount}, where the best plan is worth {describe(welfare.best)}:"
+    for name, values in welfare.values.items():
+        worth, price = (
+            " to ".join(map(describe, one)) for one in (values, map(welfare.price, values))
+        )
+        yield f"{AGENT_TITLES[name]}: worth {worth}, and would pay {price} to commit to that plan"
 
 
 def patience_lines(model: Model, patience: Patience) -> list[str]:

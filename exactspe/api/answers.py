@@ -12,6 +12,8 @@ from exactspe.model.policy import Policy
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import Number
 from exactspe.numbers.symbolic import to_sympy
+from exactspe.portable import Portable
+from exactspe.reports.document import Code, Document, Facts, Text
 from exactspe.specs.case import Verdict
 
 
@@ -21,17 +23,29 @@ class Result:
 
     Any other verdict has no truth value: `bool()` raises `Undecided`. `witness` has the fields of
     the JSON witness, with sympy numbers. `explanation` is its note, or why there is no answer.
+    `notes` say where the claim probably means something else.
     """
 
     claim: str
     verdict: Literal["proved", "refuted", "unrefuted", "undecided"]
     explanation: str = ""
     witness: Mapping[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    verified: bool | None = None
+    """Whether the re-checker confirmed the verdict. None unless it was asked to."""
 
     def __bool__(self) -> bool:
         if self.verdict not in ("proved", "refuted"):
             raise Undecided(f"{self.claim} is {self.verdict}: {self.explanation}")
         return self.verdict == "proved"
+
+    def _repr_html_(self) -> str:
+        from exactspe.reports.writing import rendered
+
+        facts: list[tuple[str, Text]] = [("Claim", Code(self.claim))]
+        facts += [("Why", self.explanation)] * bool(self.explanation)
+        facts += [("Note", note) for note in self.notes]
+        return rendered(Document(self.verdict, [Facts(facts)]), "html", is_fragment=True)
 
     def __repr__(self) -> str:
         return f"<{self.verdict}: {self.explanation}>" if self.explanation else f"<{self.verdict}>"
@@ -52,7 +66,7 @@ def plain(fact: Fact) -> Any:
     return fact
 
 
-class Policies:
+class Policies(Portable):
     """A set of pure policies, which can be counted and searched without being listed.
 
     `len` is limited by Python to 2^63 - 1; `count()` is not.

@@ -8,6 +8,7 @@ import sympy
 from flint import fmpq
 
 from exactspe.api.answers import Policies, result_of
+from exactspe.api.symbols import free_symbols, in_symbols
 from exactspe.budget import limited
 from exactspe.checkers.findings import Finding
 from exactspe.checkers.registry import ClaimFunction
@@ -17,9 +18,10 @@ from exactspe.claims.instance import Instance
 from exactspe.errors import InputError, Undecided
 from exactspe.formats.python.formulas import formula_text
 from exactspe.formats.python.numbers import PythonNumbers
-from exactspe.language.kinds import TRUTH, Takes
+from exactspe.language.kinds import NUMBER, TRUTH, Takes
 from exactspe.language.syntax import Expression, parse
 from exactspe.model.discount import Discount
+from exactspe.model.mdp import Allowed, Model
 from exactspe.model.policy import Plan, Policy, policy_by_name
 from exactspe.model.policy_set import PolicySet
 from exactspe.numbers.real import INF, Number, Real
@@ -46,8 +48,12 @@ class Bridge:
                         values[place.name] = self._argument(place.takes, argument)
                     elif not place.is_optional:
                         raise InputError(f"{function.signature} was given None")
-                context = self.instance.under(discount_expression(given.get("under"))).context
-                value = calls.apply(function, context, values)
+                instance = self.instance.under(discount_expression(under := given.get("under")))
+                if function.result == NUMBER and (symbols := free_symbols(under, instance)):
+                    return in_symbols(
+                        symbols, instance, lambda at: calls.apply(function, at, values)
+                    )
+                value = calls.apply(function, instance.context, values)
                 return self.python(
                     value, of_actions=function.gives_actions, claim=function.signature
                 )
@@ -94,6 +100,16 @@ class Bridge:
         return {
             self.state_object(state): self._choice(choice)
             for state, choice in policy.table(self.instance.model).items()
+        }
+
+    def choices(self, model: Model, allowed: Allowed) -> dict[Hashable, list[Hashable]]:
+        """The allowed actions, at the states that have a choice and allow any."""
+        return {
+            self.state_object(model.states[state]): [
+                self.action_object(model.actions[state][action].name) for action in allowed[state]
+            ]
+            for state in model.deciding_states
+            if allowed[state]
         }
 
     def python(self, value: Value, *, of_actions: bool = False, claim: str = "") -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -12,17 +12,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 from exactspe import checking
+from exactspe.analysis.behaviour import AgentName, Grouping
 from exactspe.api.answers import Result, plain, result_of
 from exactspe.api.bridge import Bridge, discount_expression, number
 from exactspe.api.checks import Checks, NumberLike, PolicyLike, Under
+from exactspe.api.outputs import Outputs
 from exactspe.budget import DEFAULT_MAX_WORK, limited
+from exactspe.checkers.context import Context
+from exactspe.checkers.optimality import optimal
 from exactspe.claims.evaluation.evaluator import Evaluator
 from exactspe.claims.evaluation.limits import NoLimit
 from exactspe.claims.instance import Instance
 from exactspe.claims.judging import validate_case
-from exactspe.claims.results import ClaimResult
+from exactspe.claims.results import CaseResult, ClaimResult
 from exactspe.claims.statement import validate
-from exactspe.errors import InputError
+from exactspe.errors import ExactspeError, InputError, Undecided
 from exactspe.formats.case.reader import read_case
 from exactspe.formats.outcomes import Imported, ImportOptions
 from exactspe.formats.python import environments
@@ -30,7 +34,11 @@ from exactspe.formats.python import models as python_models
 from exactspe.formats.python.numbers import PythonNumbers
 from exactspe.language.kinds import ANY
 from exactspe.language.syntax import Expression, parse
+from exactspe.model.mdp import value_text
+from exactspe.model.policy import Policy
 from exactspe.numbers.printing import exact_text
+from exactspe.portable import Portable
+from exactspe.solvers.optimal.stationary_search import everywhere_optimal
 from exactspe.specs.case import Case, Claim, PolicySource
 from exactspe.specs.models import ModelSpec
 
@@ -38,10 +46,12 @@ if TYPE_CHECKING:
     import networkx as nx
     from sympy import Expr
 
+    from exactspe.api.analyses import Condition, Solution, Sweep
+
 Discounting: TypeAlias = Under | float | Fraction
 
 
-class MDP(Checks):
+class MDP(Checks, Portable):
     """A finite Markov decision process, with the checks of the claim language as its methods.
 
     A float becomes the simplest fraction within rounding error, or within `tolerance`. `normalize`
@@ -139,11 +149,13 @@ class MDP(Checks):
         reward_model: str | None = None,
         columns: Mapping[str, str] | None = None,
         normalize: bool = False,
+        constants: Mapping[str, object] | None = None,
     ) -> Self:
-        """From a .csv or .drn file, or a case file with its discount, parameters and policies."""
+        """From a CSV, DRN, PRISM or JANI file, or a case file with its discount and policies."""
         slack = None if tolerance is None else PythonNumbers().exact(tolerance)
         options = ImportOptions(slack, reward_model, columns=columns or {}, normalize=normalize)
-        case = read_case(Path(path), options)
+        texts = {name: value_text(value) for name, value in (constants or {}).items()}
+        case = read_case(Path(path), replace(options, constants=texts))
         if case.model is None:
             raise InputError("this file has a family, and no one model", file=str(path))
         expression = _discount(discount, factor := PythonNumbers())
@@ -180,6 +192,7 @@ class MDP(Checks):
         """A graph keyed by action, whose edges have a `probability` and a `reward`."""
         import networkx as nx
 
+        self._bridge.instance.model.check_rewards()
         bridge, source = self._bridge, self._bridge.instance.model.graph
         state, action = bridge.state_object, bridge.action_object
         start = {state(name): plain(chance) for name, chance in source.graph["start"].items()}
@@ -198,14 +211,90 @@ class MDP(Checks):
         policies: Mapping[str, PolicyLike] | None = None,
         for_all: str | Iterable[str] | None = None,
         under: Under = None,
+        verify: bool = False,
+        report: str | PathLike[str] | None = None,
+        certificate: str | PathLike[str] | None = None,
     ) -> Result:
         """The verdict on a claim of the claim language. `for_all` is a case file's `for`."""
         ranges = [for_all] if isinstance(for_all, str) else for_all or ()
         stated = Claim(parse(claim), ranges=tuple(map(parse, ranges)))
-        instance = self._instance_with(policies, under)
+        instance, outputs = self._instance_with(policies, under), Outputs.at(report, certificate)
+        outputs.check(instance.case.files)
         validate(stated, instance)
-        options = checking.Options(instance.engine, self._bridge.max_work)
-        return _result(checking.check_claim(stated, instance, options))
+        case = replace(instance.case, discount=instance.discount_source, claims=(stated,))
+        options = checking.Options(instance.engine, self._bridge.max_work, verify=verify)
+        instance.case = case
+        result = checking.check_claim(stated, instance, options)
+        outputs.write([CaseResult(case.file or "a model", case, [result])], options.max_work)
+        return _result(result)
+
+    def solve(
+        self,
+        *,
+        under: Under = None,
+        believes: Under = None,
+        welfare: Under = None,
+        gamma_star: bool = False,
+    ) -> Solution:
+        """What the committed, the naive and the sophisticated agent do, as `exactspe solve` says."""
+        from exactspe.api import analyses
+
+        return analyses.solve(self._bridge, under, believes, welfare, gamma_star)
+
+    def sweep(
+        self,
+        *over: str,
+        under: Under = None,
+        agent: AgentName = "sophisticated",
+        by: Grouping = "policy",
+    ) -> Sweep:
+        """What an agent does for all values of one parameter or two. Each is a name or a range."""
+        from exactspe.api import analyses
+
+        return analyses.sweep(self._bridge, over, under, agent, by)
+
+    def where(
+        self,
+        claim: str,
+        for_all: str | Iterable[str],
+        *,
+        policies: Mapping[str, PolicyLike] | None = None,
+        under: Under = None,
+    ) -> Condition:
+        """The exact condition on the ranges' variables under which the claim holds."""
+        from exactspe.api import analyses
+
+        ranges = [for_all] if isinstance(for_all, str) else list(for_all)
+        with limited(self._bridge.max_work):
+            return analyses.where(self._instance_with(policies, under), claim, ranges)
+
+    def optimal_policy(self, *, under: Under = None) -> dict[Hashable, Hashable]:
+        """An action for each state that has any, under an exponential discount or none."""
+        bridge = self._bridge
+        with limited(bridge.max_work):
+            context, policy = self._optimal(under)
+        states = zip(context.model.states, context.model.actions, policy.as_allowed(), strict=True)
+        return {
+            bridge.state_object(s): bridge.action_object(on[a[0]].name) for s, on, a in states if a
+        }
+
+    def optimal_values(self, *, under: Under = None) -> dict[Hashable, Expr]:
+        """The `optimum` of every state."""
+        states = map(self._bridge.state_object, self._bridge.instance.model.states)
+        return {state: self.optimum(state, under=under) for state in states}
+
+    def optimal_q_values(self, *, under: Under = None) -> dict[Hashable, dict[Hashable, Expr]]:
+        """Each action's value with an optimal policy after it, by state."""
+        bridge = self._bridge
+        with limited(bridge.max_work):
+            context, policy = self._optimal(under)
+            return {
+                bridge.state_object(context.model.states[state]): {
+                    bridge.action_object(action.name): plain(value)
+                    for action, value in zip(offered, context.all_q(policy, state), strict=True)
+                }
+                for state, offered in enumerate(context.model.actions)
+            }
 
     def evaluate(
         self,
@@ -257,15 +346,45 @@ class MDP(Checks):
         instance.case = replace(instance.case, policies={**instance.case.policies, **given})
         return instance
 
+    def _optimal(self, under: Under) -> tuple[Context, Policy]:
+        context = self._bridge.instance.under(discount_expression(under)).context
+        context.model.check_rewards()
+        if not context.discount.is_consistent:
+            raise InputError(
+                "under this discount no one policy need be optimal at every state: see solve()"
+            )
+        if (
+            policy := everywhere_optimal(context.model, context.discount, ())
+        ) is None or not optimal(context, policy):
+            raise Undecided("no policy was shown to be optimal at every state")
+        return context, policy
+
+    def _repr_html_(self) -> str:
+        from exactspe.reports.model_views import model_document
+        from exactspe.reports.writing import rendered
+
+        instance = self._bridge.instance
+        return rendered(
+            model_document(instance.case.title, instance.model), "html", is_fragment=True
+        )
+
     def __repr__(self) -> str:
         return f"<MDP with {len(self._bridge.instance.model.states)} states>"
 
 
-def check_file(path: str | PathLike[str]) -> list[Result]:
+def check_file(
+    path: str | PathLike[str],
+    *,
+    verify: bool = False,
+    report: str | PathLike[str] | None = None,
+    certificate: str | PathLike[str] | None = None,
+) -> list[Result]:
     """The verdicts on a case file's claims, in its order. Bad input raises `InputError`."""
-    result = checking.check_file(Path(path), checking.Options())
+    (outputs := Outputs.at(report, certificate)).check([Path(path)])
+    result = checking.check_file(Path(path), checking.Options(verify=verify))
     if result.errors:
         raise result.errors[0]
+    outputs.write([result])
     return [_result(claim) for claim in result.claims]
 
 
@@ -280,4 +399,7 @@ def _discount(discount: Discounting, numbers: PythonNumbers) -> Expression | Non
 
 
 def _result(result: ClaimResult) -> Result:
-    return result_of(result.claim.text, result.verdict, result.explanation, result.witness)
+    if result.is_rejected:
+        raise ExactspeError(f"{result.claim.text}: {result.verification_text}")
+    found = result_of(result.claim.text, result.verdict, result.explanation, result.witness)
+    return replace(found, notes=tuple(result.notes), verified=result.is_verified)

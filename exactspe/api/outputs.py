@@ -20,6 +20,10 @@ class Outputs:
     report: Path | None = None
     certificate: Path | None = None
 
+    @staticmethod
+    def at(*paths: str | os.PathLike[str] | None) -> "Outputs":
+        return Outputs(*(None if path is None else Path(path) for path in paths))
+
     def __bool__(self) -> bool:
         return any(vars(self).values())
 

@@ -111,12 +111,12 @@ class _Decision:
         doubt, tried, rests_on_z3 = None, 0, False
         for part in parts_of(self.claim, ranges, instance, stops_early=True):
             rests_on_z3 = part.region.space.rests_on_z3
-            if part.holds is True or part.holds is None:
+            if part.result is True or part.result is None:
                 continue
             found = unless_undecided(lambda: at(part.point()))  # noqa: B023
             if isinstance(found, Refutation):
                 return found
-            doubt = doubt or (part.holds if isinstance(part.holds, Undecided) else found)
+            doubt = doubt or (part.result if isinstance(part.result, Undecided) else found)
             doubt = doubt or Undecided("a refutation did not hold when it was evaluated again")
             if (tried := tried + 1) == _MAX_SAMPLES:
                 break

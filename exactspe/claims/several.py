@@ -1,8 +1,9 @@
 """A claim over several real unknowns at once: the parts on which it holds, and those where not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Generic, TypeVar
 
 from flint import fmpq
 
@@ -19,13 +20,15 @@ from exactspe.numbers.real import Real
 from exactspe.regions.region import explore
 from exactspe.regions.several.region import Reals
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
-class Part:
-    """`holds` is None outside the ranges. Bad input counts only if `point` shows it again."""
+class Part(Generic[T]):
+    """`result` is None outside the ranges. Bad input counts only if `point` shows it again."""
 
     region: Reals
-    holds: bool | Undecided | InputError | None
+    result: T | Undecided | InputError | None
 
     def point(self) -> dict[str, Real]:
         return dict(zip(self.region.space.names, self.region.sample(), strict=True))
@@ -33,19 +36,42 @@ class Part:
 
 def parts_of(
     claim: Statement, ranges: Sequence[Range], instance: Instance, *, stops_early: bool = False
-) -> Iterator[Part]:
+) -> Iterator[Part[bool]]:
     """Parts that partition the values of the intervals.
 
     With `stops_early` they overlap, and each speaks for just one member of a list or of an
     `all`. The claim holds if it does on every part, and there are far fewer of them.
     """
 
-    def run(region: Reals) -> bool | InputError | None:
-        inside = instance.within(region)
+    def holds(region: Reals, inside: Instance) -> bool | None:
         if claim.is_for_every_phi:
             inside = inside.under(None, Unknown(region.weight))
+        return _Run(claim, region, stops_early).holds(ranges, inside)
+
+    return _explored(ranges, instance, holds)
+
+
+def parts_by(
+    ranges: Sequence[Range], instance: Instance, compute: Callable[[Instance], T]
+) -> Iterator[Part[T]]:
+    """Parts that partition the values of some intervals, each with what is computed there."""
+
+    def result(region: Reals, inside: Instance) -> T | None:
+        for one in ranges:
+            if not one.interval(Evaluator(inside)).holds(value := region.variable(one.name)):
+                return None
+            inside = one.bound(inside, value)
+        return compute(inside)
+
+    return _explored(ranges, instance, result)
+
+
+def _explored(
+    ranges: Sequence[Range], instance: Instance, compute: Callable[[Reals, Instance], T | None]
+) -> Iterator[Part[T]]:
+    def run(region: Reals) -> T | InputError | None:
         try:
-            return _Run(claim, region, stops_early).holds(ranges, inside)
+            return compute(region, instance.within(region))
         except InputError as error:
             return error
 

@@ -12,7 +12,7 @@ import click
 
 from exactspe.errors import InputError, Undecided
 
-_COMMANDS = ("check", "solve", "sweep", "new", "convert", "recheck", "learn")
+_COMMANDS = ("check", "solve", "sweep", "where", "new", "convert", "recheck", "learn")
 # What a shell gives for a program that SIGINT or SIGPIPE has ended.
 INTERRUPTED, _PIPE_CLOSED = 130, 141
 

@@ -11,7 +11,6 @@ from pathlib import Path
 import click
 
 from exactspe.api.outputs import Outputs
-from exactspe.checkers.context import Engine
 from exactspe.checking import Interrupted, Options, case_files, check_file
 from exactspe.claims.results import JSON_FORMAT, CaseResult
 from exactspe.cli import INTERRUPTED
@@ -28,6 +27,7 @@ from exactspe.cli.verdicts import Shown, case_lines, overall_exit_code, show, su
 from exactspe.errors import InputError
 from exactspe.search.counterexample import save_counterexample
 from exactspe.search.workers import check_cluster, in_order, is_worth_sharing, worker_count
+from exactspe.solvers.engine import EngineName
 
 
 @click.command()
@@ -73,7 +73,7 @@ from exactspe.search.workers import check_cluster, in_order, is_worth_sharing, w
 def check(
     paths: tuple[Path, ...],
     as_json: bool,
-    engine: Engine,
+    engine: EngineName,
     max_work: float,
     timeout: float | None,
     report: Path | None,

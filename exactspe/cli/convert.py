@@ -8,6 +8,7 @@ import click
 from exactspe.api.conversion import converted
 from exactspe.claims.instance import Instance
 from exactspe.claims.judging import validate_case
+from exactspe.cli.shared import reward_model_option
 from exactspe.errors import InputError, located
 from exactspe.formats.case.amounts import constant
 from exactspe.formats.case.reader import read_case
@@ -24,7 +25,7 @@ from exactspe.formats.outputs import is_among
     metavar="NUMBER",
     help="Let each decimal become the simplest fraction this close to it.",
 )
-@click.option("--reward-model", metavar="NAME", help="The one to read, of a DRN file's several.")
+@reward_model_option
 @click.option("--force", is_flag=True, help="Replace TARGET if it exists.")
 def convert(
     source: Path, target: Path, tolerance: str | None, reward_model: str | None, force: bool

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from exactspe.budget import DEFAULT_MAX_WORK
-from exactspe.checkers.context import Engine
 from exactspe.checking import open_case
 from exactspe.claims.instance import Instance
 from exactspe.errors import InputError, located
 from exactspe.language.resolution import discount_of
-from exactspe.language.syntax import parse
+from exactspe.language.syntax import Expression, parse
+from exactspe.solvers.engine import EngineName
 
 if TYPE_CHECKING:
     import rich.progress
@@ -62,6 +62,9 @@ timeout_option = click.option(
     type=_Positive(),
     metavar="SECONDS",
     help="The time that one question may take before it is undecided. By default, any.",
+)
+reward_model_option = click.option(
+    "--reward-model", metavar="NAME", help="The one to use, of an imported file's several."
 )
 discount_option = click.option(
     "--discount", metavar="TEXT", help="Use this discount, such as 'hyperbolic(1)', not the file's."
@@ -124,16 +127,32 @@ def _started_bar() -> rich.progress.Progress:
     return bar
 
 
-def open_model(path: Path, engine: Engine, discount: str | None) -> Instance:
+def open_model(
+    path: Path,
+    engine: EngineName,
+    discount: str | None,
+    reward_model: str | None = None,
+    *,
+    reads_rewards: bool = True,
+) -> Instance:
     """The one model of a file, with the discount of the command line in place of the file's."""
     instance = open_case(path, engine)
     if not instance.has_model:
         raise InputError("this file has a family, and the command needs one model", file=str(path))
-    with located(about="--discount"):
-        expression = None if discount is None else parse(discount)
-        if expression is not None:
-            discount_of(expression, instance.strict_names)
-    return instance.under(expression)
+    instance = instance.under(discount_of_option("--discount", discount, instance))
+    instance.reward_model = reward_model
+    if reads_rewards:
+        with located(file=str(path)):
+            instance.model.check_rewards()
+    return instance
+
+
+def discount_of_option(option: str, text: str | None, instance: Instance) -> Expression | None:
+    if text is None:
+        return None
+    with located(about=option):
+        discount_of(expression := parse(text), instance.strict_names)
+    return expression
 
 
 def echo_heading(instance: Instance, subject: str) -> None:

@@ -1,7 +1,7 @@
 """`exactspe solve`."""
 
-from collections.abc import Iterator
-from itertools import zip_longest
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import click
@@ -9,9 +9,8 @@ import click
 from exactspe.analysis import wording
 from exactspe.analysis.agents import Agent
 from exactspe.analysis.documents import solution_to_json
-from exactspe.analysis.solution import NoEquilibrium, Solution
-from exactspe.analysis.solution import solve as solve_instance
-from exactspe.checkers.context import Engine
+from exactspe.analysis.solution import LeftOut, NoEquilibrium, Questions, Solution, work_out
+from exactspe.budget import Limits
 from exactspe.checkers.findings import Witness, policy_text
 from exactspe.cli import shared
 from exactspe.errors import Undecided
@@ -19,23 +18,38 @@ from exactspe.model.mdp import Model
 from exactspe.model.policy_set import PolicySet, count_policies
 from exactspe.numbers.printing import describe
 from exactspe.numbers.real import is_zero
+from exactspe.solvers.engine import EngineName
 
-_MOST_ROWS = 60
+_MOST_ROWS, _MOST_TIMES = 60, 24
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @shared.discount_option
+@click.option(
+    "--believes",
+    metavar="TEXT",
+    help="Add an agent who expects later selves to have this discount.",
+)
+@click.option("--welfare", metavar="TEXT", help="Value each agent by this long-run discount.")
+@click.option("--gamma-star", is_flag=True, help="Work out the exact gamma*, even if it is costly.")
+@shared.reward_model_option
 @shared.json_option
 @shared.engine_option
 @shared.max_work_option
+@shared.timeout_option
 @shared.report_option
 def solve(
     file: Path,
     discount: str | None,
+    believes: str | None,
+    welfare: str | None,
+    gamma_star: bool,
+    reward_model: str | None,
     as_json: bool,
-    engine: Engine,
+    engine: EngineName,
     max_work: float,
+    timeout: float | None,
     report: Path | None,
 ) -> None:
     """Show what the committed, the naive and the sophisticated agent do in a model.
@@ -43,16 +57,22 @@ def solve(
     Under an exponential discount, also whether gamma is large enough. Exits 2 if the input is bad,
     3 if a part is undecided, and else 0.
     """
-    instance = shared.open_model(file, engine, discount)
-    with shared.progress_bar() as progress:
-        solution = solve_instance(instance, max_work, progress)
+    instance = shared.open_model(file, engine, discount, reward_model)
+    questions = Questions(
+        shared.discount_of_option("--believes", believes, instance),
+        shared.discount_of_option("--welfare", welfare, instance),
+        gamma_star,
+    )
+    solution = Solution(instance, questions)
+    with shared.progress_bar() as bar:
+        for ready in work_out(solution, Limits(max_work, bar, timeout)):
+            if not as_json and not ready and not solution.pending:
+                shared.echo_heading(instance, f"Under {solution.discount_text}:")
+            for section in () if as_json else _sections(solution, ready):
+                if lines := list(section):
+                    bar.echo("\n" + "\n".join(lines))
     if as_json:
         shared.echo_json(solution_to_json(solution))
-    else:
-        shared.echo_heading(instance, f"Under {solution.discount_text}:")
-        for section in _sections(solution):
-            if lines := list(section):
-                click.echo("\n" + "\n".join(lines))
     if report is not None:
         from exactspe.reports import write_solve_report
 
@@ -60,39 +80,55 @@ def solve(
     raise SystemExit(0 if solution.is_decided else 3)
 
 
-def _sections(solution: Solution) -> Iterator[Iterator[str]]:
-    model = solution.instance.model
-    agents = {
-        wording.AGENT_TITLES[name]: agent
-        for name, agent in solution.agents.items()
-        if name != "stationary" or solution.stationary_differs
+def _sections(solution: Solution, ready: Collection[str]) -> Iterator[Iterator[str]]:
+    """What these parts add. The table of choices waits for the last agent."""
+    model, names = solution.instance.model, wording.AGENT_TITLES
+    shown = {
+        n: a for n, a in solution.agents.items() if n != "stationary" or solution.stationary_differs
     }
-    yield _choice_table(model, {name: a for name, a in agents.items() if isinstance(a, Agent)})
-    yield _outcomes(solution, agents)
-    yield _commitment(solution)
-    if solution.no_equilibrium is not None:
-        yield _no_equilibrium(model, solution.no_equilibrium)
-    elif isinstance(solution.sophisticated, Agent) and solution.sophisticated.policies is not None:
-        yield _equilibria(model, solution.sophisticated.policies)
-    if solution.patience is not None:
-        yield _long_run(solution)
+    if not names.keys().isdisjoint(ready) and names.keys().isdisjoint(solution.pending):
+        decided = {names[name]: one for name, one in shown.items() if isinstance(one, Agent)}
+        yield from _choice_tables(model, decided)
+    yield _outcomes(solution, {names[name]: one for name, one in shown.items() if name in ready})
+    yield _commitment(solution, ready)
+    if "sophisticated" in ready:
+        if solution.no_equilibrium is not None:
+            yield _no_equilibrium(model, solution.no_equilibrium)
+        elif isinstance(agent := solution.sophisticated, Agent) and agent.policies is not None:
+            yield _equilibria(model, agent.policies)
+    yield _long_run(solution, ready)
+    if "welfare" in ready and solution.welfare and solution.questions.welfare:
+        yield wording.welfare_lines(solution.questions.welfare.text, solution.welfare)
 
 
-def _choice_table(model: Model, agents: dict[str, Agent]) -> Iterator[str]:
+def _choice_tables(model: Model, agents: dict[str, Agent]) -> Iterator[Iterator[str]]:
+    if not model.deciding_states or not agents:
+        return
+    if model.horizon is None:
+        rows = [
+            [
+                model.states[s],
+                *(wording.agent_choice_text(model, one, s) for one in agents.values()),
+            ]
+            for s in model.deciding_states[:_MOST_ROWS]
+        ]
+        yield _table(["state", *agents], rows, len(model.deciding_states))
+        return
+    times = [f"time {time}" for time in range(min(model.horizon, _MOST_TIMES))]
+    later = ["later times are in --json"] * (model.horizon > _MOST_TIMES)
+    for names, rows in wording.schedules(model, agents):
+        cut = [row[: len(times) + 1] for row in rows[:_MOST_ROWS]]
+        yield chain([f"{names}:"], _table(["state", *times], cut, len(rows)), later)
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]], count: int) -> Iterator[str]:
     from rich.cells import cell_len, set_cell_size
 
-    states = model.deciding_states
-    if not states or not agents:
-        return
-    rows = [["state", *agents]] + [
-        [model.states[s], *(wording.agent_choice_text(model, one, s) for one in agents.values())]
-        for s in states[:_MOST_ROWS]
-    ]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
+    widths = [max(map(cell_len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
         yield "   ".join(map(set_cell_size, row, widths)).rstrip()
-    if len(states) > _MOST_ROWS:
-        yield f"and {len(states) - _MOST_ROWS} more states, which --json lists"
+    if count > len(rows):
+        yield f"and {count - len(rows)} more states, which --json lists"
 
 
 def _outcomes(solution: Solution, agents: dict[str, Agent | Undecided]) -> Iterator[str]:
@@ -108,17 +144,22 @@ def _outcomes(solution: Solution, agents: dict[str, Agent | Undecided]) -> Itera
             lead = "or".rjust(len(lead))
 
 
-def _commitment(solution: Solution) -> Iterator[str]:
+def _commitment(solution: Solution, ready: Collection[str]) -> Iterator[str]:
+    if "abandoned" in ready:
+        yield from _abandoning(solution)
+    if "bpo_violation" in ready and isinstance(violation := solution.bpo_violation, Undecided):
+        yield f"Bellman's principle is undecided: {violation}."
+    elif "bpo_violation" in ready and isinstance(violation := solution.bpo_violation, Witness):
+        yield f"Bellman's principle fails: {violation.note}."
+
+
+def _abandoning(solution: Solution) -> Iterator[str]:
     if isinstance(solution.abandoned, Undecided):
         yield f"Whether the committed plan is kept to is undecided: {solution.abandoned}."
     elif isinstance(solution.abandoned, Witness):
         yield f"The committed plan is abandoned: {solution.abandoned.note}."
     else:
         yield "The committed plan is never abandoned."
-    if isinstance(solution.bpo_violation, Undecided):
-        yield f"Bellman's principle is undecided: {solution.bpo_violation}."
-    elif isinstance(solution.bpo_violation, Witness):
-        yield f"Bellman's principle fails: {solution.bpo_violation.note}."
 
 
 def _equilibria(model: Model, policies: PolicySet) -> Iterator[str]:
@@ -145,21 +186,21 @@ def _no_equilibrium(model: Model, part: NoEquilibrium) -> Iterator[str]:
         yield from (f"  {policy_text(model, p)}: {why.note}" for p, why in part.deviations)
         if unlisted := count_policies(model.all_actions) - len(part.deviations):
             yield f"  and {wording.counted(unlisted, 'more policy', 'more policies')}"
-    if part.mixed is None:
-        yield "No equilibrium that mixes two actions at one state was found."
-    elif isinstance(part.mixed, Undecided):
+    if isinstance(part.mixed, Undecided):
         yield f"The search for a mixed equilibrium is undecided: {part.mixed}."
     else:
         yield wording.mixed_text(model, part.mixed)
 
 
-def _long_run(solution: Solution) -> Iterator[str]:
-    model = solution.instance.model
-    if isinstance(solution.patience, Undecided):
-        yield f"Whether gamma is myopic is undecided: {solution.patience}."
-    elif solution.patience is not None:
-        yield from wording.patience_lines(model, solution.patience)
-    if isinstance(solution.accuracy, Undecided):
+def _long_run(solution: Solution, ready: Collection[str]) -> Iterator[str]:
+    model, patience = solution.instance.model, solution.patience if "patience" in ready else None
+    if isinstance(patience, LeftOut):
+        yield "The exact gamma* is left out, since it is costly here: ask for it with --gamma-star."
+    elif isinstance(patience, Undecided):
+        yield f"Whether gamma is myopic is undecided: {patience}."
+    elif patience is not None:
+        yield from wording.patience_lines(model, patience)
+    if "accuracy" in ready and isinstance(solution.accuracy, Undecided):
         yield f"The accuracy that a solver needs is undecided: {solution.accuracy}."
-    else:
+    elif "accuracy" in ready and not isinstance(solution.accuracy, Undecided):
         yield wording.accuracy_text(model, solution.accuracy)

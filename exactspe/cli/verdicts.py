@@ -96,6 +96,7 @@ def _claim_lines(result: ClaimResult) -> Iterator[str]:
     )
     scope = [f"for {', '.join(one.text for one in claim.ranges)}"] if claim.ranges else []
     scope += [f"under {claim.discount.text}"] if claim.discount else []
+    scope += [f"paying {claim.reward_model}"] if claim.reward_model else []
     scope += [f"assuming {claim.assume.text}"] if claim.assume else []
     text = " ".join(claim.text.split()) + (f"   [{'; '.join(scope)}]" if scope else "")
     yield f"  {click.style(f'{result.verdict:<10}', fg=colour)} {text}"
@@ -108,3 +109,4 @@ def _claim_lines(result: ClaimResult) -> Iterator[str]:
         yield _INDENT + result.reason
     elif result.explanation:
         yield _INDENT + result.explanation
+    yield from (f"{_INDENT}note: {note}" for note in result.notes)

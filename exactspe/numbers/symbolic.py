@@ -16,6 +16,7 @@ from exactspe.numbers.printing import approximately, closed_form, quadratic_part
 from exactspe.numbers.rationals import rational_hull
 from exactspe.numbers.real import INF, NEG_INF, ONE, Infinity, Real, greatest, least, total
 from exactspe.numbers.sums import Applied, Atom, Sum
+from exactspe.portable import Portable
 
 _FUNCTIONS = {sympy.log: functions.log, sympy.exp: functions.exp, sympy.atan: functions.atan}
 _PIECEWISE: dict[Any, Callable[[list[Real]], Real]] = {
@@ -41,6 +42,9 @@ class Enclosed(sympy.AtomicExpr):  # type: ignore[misc]
         number.value = value
         return number
 
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return _unpacked, (_Packed(self.value),)
+
     def _hashable_content(self) -> tuple[int]:
         return (id(self.value),)
 
@@ -57,6 +61,15 @@ class Enclosed(sympy.AtomicExpr):  # type: ignore[misc]
 
     def _latex(self, printer: object) -> str:
         return approximately(self.value, 16).replace("...", r"\ldots")
+
+
+class _Packed(Portable):
+    def __init__(self, value: Real) -> None:
+        self.value = value
+
+
+def _unpacked(packed: _Packed) -> Enclosed:
+    return Enclosed(packed.value)
 
 
 def to_sympy(value: Real) -> sympy.Expr:

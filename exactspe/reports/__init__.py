@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from exactspe.reports.destination import check_destination
 
 if TYPE_CHECKING:
+    from exactspe.analysis.phases import PhaseDiagram
     from exactspe.analysis.solution import Solution
     from exactspe.analysis.sweeping import Sweep
     from exactspe.claims.results import CaseResult
@@ -30,7 +31,7 @@ def write_solve_report(path: Path, solution: Solution) -> None:
     write_document(path, solve_document(solution), solution.instance.case.files)
 
 
-def write_sweep_report(path: Path, sweep: Sweep) -> None:
+def write_sweep_report(path: Path, sweep: Sweep | PhaseDiagram) -> None:
     from exactspe.reports.sweeps import sweep_document
     from exactspe.reports.writing import write_document
 

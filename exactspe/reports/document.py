@@ -92,7 +92,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class Picture:
-    """`draw` fills axes of this size in inches, and is called only for HTML."""
+    """`draw` fills axes of this size in inches, and is not called for Markdown."""
 
     draw: Callable[[Axes], None]
     description: str
@@ -102,7 +102,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Figure:
-    """Pictures side by side. Only HTML shows a figure, so nothing else may depend on it."""
+    """Pictures side by side. Markdown shows no figure, so nothing else may depend on it."""
 
     pictures: Sequence[Picture]
     caption: Text = ""

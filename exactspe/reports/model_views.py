@@ -8,7 +8,18 @@ from exactspe.analysis.agents import Agent
 from exactspe.model.graphs import distances
 from exactspe.model.mdp import Action, Allowed, Distribution, Model, support
 from exactspe.model.policy import Policy
-from exactspe.reports.document import Block, Code, Figure, Picture, Table, Text, counted, joined
+from exactspe.reports.attempts import attempt
+from exactspe.reports.document import (
+    Block,
+    Code,
+    Document,
+    Figure,
+    Picture,
+    Table,
+    Text,
+    counted,
+    joined,
+)
 from exactspe.reports.maths import number, row
 from exactspe.reports.pictures.graph import graph_picture, neighbourhood
 from exactspe.reports.pictures.grid import Trail, grid_of, grid_picture, likeliest, window
@@ -168,3 +179,9 @@ def _likeliest_path(model: Model, agent: Agent) -> list[int]:
         seen.add(target)
         states.append(target)
     return states
+
+
+def model_document(title: str, model: Model) -> Document:
+    picture = attempt("The picture", lambda: model_figure(model, Marks()))
+    table = attempt("The table", lambda: [model_table(model)])
+    return Document(title or f"A model with {counted(len(model.states), 'state')}", picture + table)

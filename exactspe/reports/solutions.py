@@ -39,7 +39,7 @@ from exactspe.reports.refutations.exhibit import Exhibit
 from exactspe.reports.refutations.explaining import calculation
 from exactspe.specs.case import Claim
 
-_MOST_ROWS = 60
+_MOST_ROWS, _MOST_TIMES = 60, 12
 _AGENTS = (
     "The committed agent makes the best plan at the start and keeps to it. The naive one makes a "
     "new best plan at every step. The sophisticated one plays an equilibrium with its later "
@@ -68,6 +68,7 @@ def solve_document(solution: Solution) -> Document:
         "Commitment": list(_commitment(solution)),
         "Equilibria": attempt("The list", partial(_equilibria, solution)),
         "The long run": list(_long_run(solution)),
+        "Welfare": list(_welfare(solution)),
         "The model": attempt("The table", lambda: [model_table(model)]),
     }
     return Document(
@@ -104,7 +105,18 @@ def _outcomes(solution: Solution, agents: dict[str, Agent | Undecided]) -> Itera
     yield Table(["Agent", "Value", "Cost of inconsistency"], rows)
 
 
+def _welfare(solution: Solution) -> Iterator[Block]:
+    if solution.welfare is not None and (discount := solution.questions.welfare) is not None:
+        yield from map(Paragraph, wording.welfare_lines(discount.text, solution.welfare))
+
+
 def _choice_table(model: Model, agents: dict[str, Agent]) -> Iterator[Block]:
+    if model.horizon is not None and 0 < model.horizon <= _MOST_TIMES:
+        header = ["State", *(f"Time {time}" for time in range(model.horizon))]
+        for names, table in wording.schedules(model, agents):
+            cut = f" The first {_MOST_ROWS} states." * (len(table) > _MOST_ROWS)
+            yield Table(header, table[:_MOST_ROWS], f"{names.capitalize()}.{cut}")
+        return
     states = model.deciding_states
     rows: list[list[Text]] = [
         [Code(model.states[s]), *(wording.agent_choice_text(model, a, s) for a in agents.values())]
@@ -187,9 +199,7 @@ def _no_equilibrium(model: Model, part: NoEquilibrium) -> Iterator[Block]:
         rows = [[policy_entries(model, policy), why.note] for policy, why in part.deviations]
         is_whole = len(rows) == count_policies(model.all_actions)
         yield Table(["Policy", "Deviation"], rows, "" if is_whole else f"The first {len(rows)}.")
-    if part.mixed is None:
-        yield Paragraph("No equilibrium that mixes two actions at one state was found.")
-    elif isinstance(part.mixed, Undecided):
+    if isinstance(part.mixed, Undecided):
         yield Paragraph(f"The search for a mixed equilibrium is undecided: {part.mixed}.")
     else:
         yield Paragraph(wording.mixed_text(model, part.mixed))

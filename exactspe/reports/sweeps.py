@@ -6,6 +6,7 @@ from functools import partial
 from flint import fmpq
 
 from exactspe.analysis import wording
+from exactspe.analysis.phases import PhaseDiagram
 from exactspe.analysis.sweeping import Breakpoint, Sweep
 from exactspe.errors import shortened
 from exactspe.model.policy_set import PolicySet
@@ -25,6 +26,7 @@ from exactspe.reports.document import (
 )
 from exactspe.reports.maths import decimal, number, row, valued
 from exactspe.reports.model_views import choices, model_figure, model_table
+from exactspe.reports.phases import diagram_document
 from exactspe.reports.pictures.marks import Marks
 from exactspe.reports.sweep_figure import sweep_figure
 
@@ -32,11 +34,12 @@ _MOST_ROWS, _MOST_LINES = 100, 8
 _LETTERS = {"gamma": "γ", "beta": "β", "delta": "δ", "k": "k", "g": "g"}
 
 
-def sweep_document(sweep: Sweep) -> Document:
+def sweep_document(sweep: Sweep | PhaseDiagram) -> Document:
+    if isinstance(sweep, PhaseDiagram):
+        return diagram_document(sweep)
     instance, model = sweep.instance, sweep.instance.model
-    nouns = ("equilibrium", "equilibria")
-    if sweep.range.is_exponential:
-        nouns = ("optimal policy", "optimal policies")
+    nouns = sweep.nouns
+    is_drawn = sweep.model is model and not sweep.observer.is_by_path
     facts: list[tuple[str, Text]] = [
         ("File", Code(instance.case.file or "")),
         ("Discount", Code(sweep.range.discount.text)),
@@ -47,6 +50,7 @@ def sweep_document(sweep: Sweep) -> Document:
     listing: Block = Paragraph("There are none." if sweep.is_decided else "None was found.")
     if rows:
         listing = Table(["", _parameter(sweep)], rows, _first_of(len(points)))
+    figure = partial(sweep_figure, sweep, _changing(sweep), nouns[0])
     about_model = attempt("The picture", partial(model_figure, model, Marks()))
     return Document(
         shortened(instance.case.title, 200) or f"The {nouns[1]} for every {sweep.range.parameter}",
@@ -57,9 +61,7 @@ def sweep_document(sweep: Sweep) -> Document:
                 "Breakpoints",
                 [
                     listing,
-                    *attempt(
-                        "The picture", partial(sweep_figure, sweep, _changing(sweep), nouns[0])
-                    ),
+                    *(attempt("The picture", figure) if is_drawn else ()),
                 ],
             ),
             Section(f"The {nouns[1]}", attempt("The table", partial(_stretches, sweep, nouns))),
@@ -98,14 +100,11 @@ def _span(sweep: Sweep, interval: Interval) -> Text:
 
 
 def _changing(sweep: Sweep) -> list[int]:
-    sets = [piece.result for piece in sweep.pieces if isinstance(piece.result, PolicySet)]
-    products = [allowed for policies in sets for allowed in policies.products]
-    states = sweep.instance.model.deciding_states
-    return [state for state in states if len({allowed[state] for allowed in products}) > 1]
+    return wording.changing_states(sweep.model, (piece.result for piece in sweep.pieces))
 
 
 def _stretches(sweep: Sweep, nouns: tuple[str, str]) -> Iterator[Block]:
-    model, changing = sweep.instance.model, _changing(sweep)
+    model, changing = sweep.model, _changing(sweep)
     rows: list[list[Text]] = []
     steady: Text = ""
     for index, piece in enumerate(sweep.pieces[:_MOST_ROWS]):
@@ -113,11 +112,14 @@ def _stretches(sweep: Sweep, nouns: tuple[str, str]) -> Iterator[Block]:
         if isinstance(piece.result, PolicySet):
             products = piece.result.products
             lines = [
-                Aside(choices(model, on, changing)) for on in products[:_MOST_LINES] if changing
+                Aside(choices(model, on, [s for s in changing if on[s]]))
+                for on in products[:_MOST_LINES]
+                if changing
             ]
             lines += [Aside("and more")] * (len(products) > _MOST_LINES)
             found = [wording.count_of_policies(piece.result.count(), nouns), lines]
-            if products and (same := sorted(set(model.deciding_states) - set(changing))):
+            kept = (s for s in model.deciding_states if s not in changing and products[0][s])
+            if products and (same := list(kept)):
                 steady = choices(model, products[0], same)
         elif not sweep.encloses_a_change(index):
             found = f"undecided: {piece.result}"

@@ -109,6 +109,7 @@ def _row(result: ClaimResult, links: dict[int, Link], case: CaseResult | None = 
         remarks.append(links[id(result)])
     elif result.explanation:
         remarks.append(f"Why: {result.explanation}.")
+    remarks += [f"Note: {note}." for note in result.notes]
     verdict = Badge(
         result.verdict.value, _TONES.get(result.verdict, "plain") if result.is_expected else "alarm"
     )

@@ -1,15 +1,17 @@
 """Giving a document its format, and writing it whole or not at all."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import count
 from math import ceil, sqrt
 from pathlib import Path
+from uuid import uuid4
 
 import jinja2
 from markupsafe import Markup
 
 from exactspe.formats.files import write_whole
+from exactspe.formats.outputs import write_folder
 from exactspe.reports import escaping
 from exactspe.reports.destination import check_destination, format_of
 from exactspe.reports.document import Code, Document, Math, Picture, Table, Text
@@ -23,10 +25,28 @@ _LINES_IN_A_TABLE = 20
 def write_document(path: Path, document: Document, inputs: Collection[Path] = ()) -> None:
     """The extension chooses the format. `inputs` are the files that it must not replace."""
     check_destination(path, inputs)
-    write_whole(path, rendered(document, format_of(path)))
+    # LaTeX reads only plain names safely.
+    folder, figures = re.sub(r"[^A-Za-z0-9-]", "-", path.stem) + "-figures", dict[str, bytes]()
+
+    def pdf(picture: Picture) -> str:
+        from exactspe.reports.drawing import pdf_of
+
+        figures[name := f"{folder}/figure-{len(figures) + 1}.pdf"] = pdf_of(picture)
+        return name
+
+    text = rendered(document, format_of(path), pdf=pdf)
+    write_folder(path.parent, figures, inputs)
+    write_whole(path, text)
 
 
-def rendered(document: Document, extension: str) -> str:
+def rendered(
+    document: Document,
+    extension: str,
+    *,
+    pdf: Callable[[Picture], str] | None = None,
+    is_fragment: bool = False,
+) -> str:
+    """`pdf` gives the file of a picture for LaTeX. A fragment of HTML stands in another's page."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__.rpartition(".")[0]),
         autoescape=extension == "html",
@@ -41,17 +61,19 @@ def rendered(document: Document, extension: str) -> str:
         comment_start_string="<#",
         comment_end_string="#>",
     )
-    numbers = count(1)
+    # A notebook holds many fragments, whose ids must differ.
+    numbers, prefix = count(1), f"{uuid4().hex[:8]}-" * is_fragment
 
     def svg(picture: Picture) -> Markup:
-        from exactspe.reports.svg import svg_of
+        from exactspe.reports.drawing import svg_of
 
-        return Markup(svg_of(picture, f"picture{next(numbers)}-"))
+        return Markup(svg_of(picture, f"picture{prefix}{next(numbers)}-"))
 
     environment.filters |= {
         "kind": lambda part: type(part).__name__,
         "runs": _runs,
         "svg": svg,
+        "pdf": pdf or (lambda _: ""),
         "markdown_text": escaping.markdown_text,
         "markdown_code": escaping.markdown_code,
         "markdown_fence": escaping.markdown_fence,
@@ -60,7 +82,9 @@ def rendered(document: Document, extension: str) -> str:
         "column_shares": _column_shares,
         "page_sized": _page_sized,
     }
-    text = environment.get_template(f"report.{extension}.jinja").render(document=document)
+    text = environment.get_template(f"report.{extension}.jinja").render(
+        document=document, is_fragment=is_fragment
+    )
     return escaping.printable(text).strip() + "\n"
 
 

@@ -19,7 +19,7 @@ from exactspe.language.kinds import POLICY
 from exactspe.language.names import Names
 from exactspe.language.resolution import term_of
 from exactspe.language.syntax import Expression
-from exactspe.model.mdp import listed
+from exactspe.model.mdp import Model, listed
 from exactspe.search.close_calls import DELAYS, UNIT
 from exactspe.search.family import labels_of, model_of
 from exactspe.search.listing import Symmetry
@@ -62,7 +62,7 @@ class Conjecture:
     max_work: float
 
     def trial(self, sketch: Sketch) -> Trial:
-        instance, is_met = self.instance(sketch), False
+        instance, is_met = self.instance(model_of(self.family, sketch)), False
         if not self.needed_labels <= instance.model.names:
             return Trial(Standing.EXCLUDED)
         try:
@@ -80,13 +80,17 @@ class Conjecture:
             return Trial(Standing.BAD_INPUT, is_met, error.cause)
         return Trial(Standing.REFUTES, True) if refutation else Trial(Standing.HOLDS, is_met)
 
-    def refutation(self, sketch: Sketch) -> Refutation | None:
+    def refutation(self, model: Model) -> Refutation | None:
         with limited(self.max_work):
-            return refute(self.claim, self.instance(sketch))
+            return refute(self.claim, self.instance(model))
 
-    def instance(self, sketch: Sketch) -> Instance:
-        source = ModelSpec.fixed(model_of(self.family, sketch))
-        return Instance(replace(self.case, model=source, family=None), self.engine)
+    def instance(self, model: Model) -> Instance:
+        return Instance(replace(self.case, model=ModelSpec.fixed(model), family=None), self.engine)
+
+    @property
+    def drawn(self) -> "Conjecture":
+        """The conjecture on the members of a real family that a search can draw."""
+        return replace(self, family=replace(self.family, rewards=None, probabilities=None))
 
     def draw(self, index: int, part: Family | None = None) -> Sketch:
         """A model of the family, or of a part of it, by its place in the seed's sequence."""

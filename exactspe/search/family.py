@@ -44,6 +44,10 @@ def check_family(family: Family) -> None:
         )
 
 
+def has_real_chances(family: Family) -> bool:
+    return family.probabilities is not None and "deterministic" not in family.shape
+
+
 def whole_weight(family: Family) -> int:
     """The weight that stands for probability 1."""
     return 1 if "deterministic" in family.shape else family.denominator

@@ -1,4 +1,7 @@
-"""Every model of a small family, once up to renaming, with the fewest states first."""
+"""Every model of a small family, once up to renaming, with the fewest states first.
+
+Where its probabilities are real, a move's weights are all 1, and say only where it may lead.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,6 +12,7 @@ from exactspe.search.family import (
     MAX_BOUNDARY,
     farthest_pairs,
     has_graph_of,
+    has_real_chances,
     inner_count,
     may_end,
     whole_weight,
@@ -76,7 +80,11 @@ def _targets(family: Family, symmetry: Symmetry, state: int, count: int) -> rang
 
 
 def _choices(family: Family, symmetry: Symmetry, state: int, count: int) -> list[tuple[Move, ...]]:
-    rows = list(_distributions(_targets(family, symmetry, state, count), whole_weight(family)))
+    targets = _targets(family, symmetry, state, count)
+    rows = list(_distributions(targets, whole_weight(family)))
+    if has_real_chances(family):
+        supports = (one for size in range(len(targets)) for one in combinations(targets, size + 1))
+        rows = [tuple((target, 1) for target in support) for support in supports]
     moves = sorted(product(range(_reward_count(family)), [()] * may_end(family) + rows))
     return [
         chosen
@@ -108,6 +116,7 @@ def _candidate_count(family: Family, symmetry: Symmetry) -> int | None:
         for state in range(inner):
             width = len(_targets(family, symmetry, state, inner + boundary))
             rows = comb(whole_weight(family) + width - 1, width - 1) if width else 0
+            rows = 2**width - 1 if has_real_chances(family) else rows
             moves = (rows + may_end(family)) * _reward_count(family)
             choices = sum(
                 comb(moves + length - 1, length) if symmetry.actions else moves**length

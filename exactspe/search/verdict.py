@@ -1,22 +1,27 @@
 """From a conjecture to its verdict."""
 
 from dataclasses import replace
+from functools import partial
 
-from exactspe.budget import OutOfTime, Progress, timed
+from exactspe.budget import OutOfTime, Progress, current_clock, timed
 from exactspe.checkers.findings import Fact
-from exactspe.claims.judging import witness_of
+from exactspe.claims.judging import RESTS_ON_Z3, witness_of
 from exactspe.claims.results import ClaimResult
 from exactspe.errors import InputError, Undecided
-from exactspe.model.mdp import listed
+from exactspe.model.mdp import Model, listed
 from exactspe.search.conjecture import Conjecture, Standing
 from exactspe.search.counterexample import counterexample_text, model_lines
 from exactspe.search.family import model_of
+from exactspe.search.proving import FamilyProof, prove
 from exactspe.search.scanning import Scan
 from exactspe.search.shrinking import shrink
 from exactspe.search.sketch import Sketch
 from exactspe.specs.case import Verdict
 
 DEFAULT_TRIES = 2000
+_TRIES_BEFORE_PROVING = 100
+_WHOLE = "; that is the whole family, up to renaming"
+_NEVER_MET = "no model meets the assumption under `assume`"
 
 
 class SearchInterrupted(KeyboardInterrupt):
@@ -34,17 +39,57 @@ def search(
     progress: Progress | None = None,
     timeout: float | None = None,
 ) -> ClaimResult:
-    """Look for a counterexample, and shrink it. Raises `InputError` for a bad claim."""
-    scan = Scan(conjecture, conjecture.family.tries or DEFAULT_TRIES)
-    smallest = None
+    """Prove it, if its family is real, or look for a counterexample. Raises `InputError`."""
+    tries = conjecture.family.tries or DEFAULT_TRIES
+    with timed(timeout):
+        run = partial(_searched, conjecture.drawn, jobs, scheduler, progress)
+        if not conjecture.family.is_real:
+            return run(tries)
+        # A counterexample in small whole numbers is the easiest to read, and often quick to find.
+        if (result := run(min(tries, _TRIES_BEFORE_PROVING))).verdict is Verdict.REFUTED:
+            return result
+        try:
+            found = prove(conjecture, jobs, scheduler, progress)
+        except OutOfTime as reason:
+            return replace(result, verdict=Verdict.UNDECIDED, reason=str(reason))
+        except Undecided as reason:
+            result = run(tries)
+            if result.verdict is Verdict.REFUTED:
+                return result
+            partly = result.reason.replace(_WHOLE, "; those are all that a search draws")
+            counts = {**result.details["search"], "exhausted": False}  # type: ignore[dict-item]
+            why = f"a proof is out of reach: {reason}; {partly}"
+            return replace(result, reason=why, details={"search": counts})
+    if isinstance(found, FamilyProof):
+        return _proved(conjecture, found)
+    return _refuted(conjecture, found, replace(result, notes=()), "found by the attempt at a proof")
+
+
+def _proved(conjecture: Conjecture, proof: FamilyProof) -> ClaimResult:
+    reason = f"for every model of the family, which has {_counted(proof.skeletons, 'skeleton')}"
+    return ClaimResult(
+        conjecture.claim,
+        Verdict.PROVED,
+        reason=reason + f"; {RESTS_ON_Z3}" * proof.rests_on_z3,
+        notes=[f"{_NEVER_MET}, so it is proved of nothing"] * proof.is_of_nothing,
+    )
+
+
+def _searched(
+    conjecture: Conjecture,
+    jobs: int | None,
+    scheduler: str | None,
+    progress: Progress | None,
+    tries: int,
+) -> ClaimResult:
+    scan, smallest, clock = Scan(conjecture, tries), None, current_clock()
     try:
-        with timed(timeout) as clock:
-            scan.run(jobs, scheduler, progress)
-            if (smallest := _counterexample(scan)) is not None:
-                if progress is not None:
-                    progress(f"line {conjecture.claim.line}: shrinking a counterexample", 1)
-                for smaller in shrink(conjecture, smallest):
-                    smallest = smaller
+        scan.run(jobs, scheduler, progress)
+        if (smallest := _counterexample(scan)) is not None:
+            if progress is not None:
+                progress(f"line {conjecture.claim.line}: shrinking a counterexample", 1)
+            for smaller in shrink(conjecture, smallest):
+                smallest = smaller
         return _result(scan, smallest, stopped=str(clock.stopped or "") if clock else "")
     except OutOfTime as reason:
         return _result(scan, smallest, stopped=str(reason))
@@ -79,26 +124,30 @@ def _result(scan: Scan, sketch: Sketch | None, *, stopped: str = "") -> ClaimRes
     result = ClaimResult(scan.conjecture.claim, Verdict.UNDECIDED, details={"search": counts})
     if sketch is not None:
         cut = f", and not fully shrunk: {stopped}" if stopped else ""
-        return _refuted(scan.conjecture, sketch, result, f"found after {_effort(scan)}{cut}")
+        model = model_of(scan.conjecture.family, sketch)
+        return _refuted(scan.conjecture, model, result, f"found after {_effort(scan)}{cut}")
     if stopped:
         return replace(result, reason=f"{stopped}, with no counterexample in {_effort(scan)}")
     if not scan.confirmed:
         fault = "could be decided" if scan.met or scan.undecided else "met the assumption"
-        return replace(result, reason=f"no model {fault}, in {_effort(scan)}{_scope(scan)}")
+        reason = f"no model {fault}, in {_effort(scan)}{_scope(scan)}"
+        notes = [f"{_NEVER_MET}, of those that were tried"] * (not (scan.met or scan.undecided))
+        return replace(result, reason=reason, notes=notes)
     reason = f"no counterexample in {_effort(scan)}{_scope(scan)}"
     return replace(result, verdict=Verdict.UNREFUTED, reason=reason)
 
 
-def _refuted(conjecture: Conjecture, sketch: Sketch, result: ClaimResult, how: str) -> ClaimResult:
+def _refuted(conjecture: Conjecture, model: Model, result: ClaimResult, how: str) -> ClaimResult:
     """The claim is decided once more, here, so that no verdict rests on a worker's word."""
     try:
-        refutation = conjecture.refutation(sketch)
+        refutation = conjecture.refutation(model)
     except Undecided:
         refutation = None
     if refutation is None:
-        return replace(result, reason="a counterexample did not hold when it was decided again")
+        reason = "a counterexample did not hold when it was decided again"
+        return replace(result, verdict=Verdict.UNDECIDED, reason=reason)
     witness = witness_of(refutation, conjecture.max_work).within(
-        f"in a model with {_counted(len(sketch), 'state')}",
+        f"in a model with {_counted(len(model.states), 'state')}",
         {"model": counterexample_text(conjecture, refutation.instance)},
     )
     return replace(
@@ -119,7 +168,7 @@ def _effort(scan: Scan) -> str:
 
 def _scope(scan: Scan) -> str:
     if scan.is_exhaustive:
-        return "; that is the whole family, up to renaming"
+        return _WHOLE
     text = "; the family was not exhausted"
     if not scan.is_finished:
         text += f", and the search gave up when {scan.too_hard:,} models had reached a limit"

@@ -182,7 +182,7 @@ def test_a_failure_half_way_leaves_the_old_report(tmp_path, monkeypatch):
     def fail(*_):
         raise MemoryError
 
-    monkeypatch.setattr("exactspe.reports.svg.svg_of", fail)
+    monkeypatch.setattr("exactspe.reports.drawing.svg_of", fail)
     old = write_case(tmp_path, "old", "r.html")
     with pytest.raises(MemoryError):
         run("check", CASES / "lottery.case.yaml", "--report", old)

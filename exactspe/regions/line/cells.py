@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 from exactspe.budget import spend
 from exactspe.errors import InputError, Undecided, unless_undecided
 from exactspe.numbers.polynomials import evaluate
+from exactspe.numbers.rationals import rational_between
 from exactspe.numbers.real import INF, ZERO, Infinity, Real, sign
 from exactspe.regions.line.functions import Parametric, RationalFunction, unknown_of
 from exactspe.regions.line.stretch import OnBoundary, Stretch
@@ -37,6 +38,10 @@ class Interval:
         return bool(value >= self.lower if self.lower_closed else value > self.lower) and bool(
             value <= self.upper if self.upper_closed else value < self.upper
         )
+
+    def sample(self) -> Real:
+        """A simple number of the interval, which is not empty."""
+        return rational_between(self.lower, self.upper) if self.lower < self.upper else self.lower
 
     def closed_ends(self) -> list[Real]:
         ends = [(self.lower, self.lower_closed), (self.upper, self.upper_closed)]

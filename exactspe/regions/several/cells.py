@@ -67,6 +67,11 @@ class SignCell:
     point: Mapping[int, Real] | None = field(default_factory=dict)
     cone: Cone | None = field(default_factory=lambda: Cone().where({0: ONE}, 1, is_strict=True))
 
+    @property
+    def equations(self) -> int:
+        """How many of the conditions hold only on a boundary."""
+        return sum(one.signs == {0} for one in self.conditions)
+
     def signs(self, factor: Factor) -> Signs:
         """Those that the factor has not been shown to lack."""
         return self.known.get(factor, ANY_SIGN)

@@ -1,4 +1,4 @@
-"""From a matplotlib drawing to SVG that can stand in a page beside others."""
+"""From a matplotlib drawing to SVG that can stand in a page beside others, or to PDF."""
 
 import io
 import warnings
@@ -16,6 +16,7 @@ from exactspe.reports.escaping import printable
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "exactspe",
+    "pdf.fonttype": 42,
     "text.parse_math": False,
     "font.size": 10,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
@@ -29,7 +30,15 @@ _LEAST_SCALE = 0.55
 
 def svg_of(picture: Picture, prefix: str) -> str:
     """The picture, with `prefix` before each of its ids. Its labels are text that can be copied."""
-    drawn = io.StringIO()
+    return _inline(ElementTree.fromstring(_drawn(picture, "svg")), picture.description, prefix)
+
+
+def pdf_of(picture: Picture) -> bytes:
+    return _drawn(picture, "pdf", CreationDate=None)
+
+
+def _drawn(picture: Picture, kind: str, **metadata: None) -> bytes:
+    drawn = io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # The browser sets the labels, in whichever of its fonts has their letters.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -44,8 +53,8 @@ def svg_of(picture: Picture, prefix: str) -> str:
                 axis.set_minor_formatter(NullFormatter())
         for label in figure.findobj(Text):
             label.set_text(printable(label.get_text()))
-        figure.savefig(drawn, format="svg", bbox_inches="tight", pad_inches=0.08)
-    return _inline(ElementTree.fromstring(drawn.getvalue()), picture.description, prefix)
+        figure.savefig(drawn, format=kind, bbox_inches="tight", pad_inches=0.08, metadata=metadata)
+    return drawn.getvalue()
 
 
 def _inline(root: ElementTree.Element, description: str, prefix: str) -> str:
