@@ -22,7 +22,8 @@ from exactspe.specs.case import Claim, Family, Verdict
 class Options:
     """`tries` and `seed` replace a family's own. With `jobs` None, a search uses every core.
 
-    `timeout` is in seconds, for each claim.
+    `timeout` is in seconds, for each claim. With `verify`, the re-checker sees each verdict. With
+    `keeps_evidence`, a proof keeps what the engines worked out, for a certificate.
     """
 
     engine: EngineName = "flint"
@@ -33,6 +34,8 @@ class Options:
     jobs: int | None = None
     scheduler: str | None = None
     timeout: float | None = None
+    verify: bool = False
+    keeps_evidence: bool = False
 
 
 class Interrupted(KeyboardInterrupt):
@@ -76,6 +79,12 @@ def check_claim(claim: Claim, instance: Instance, options: Options) -> ClaimResu
         conjecture = _conjecture(claim, instance, instance.case.family, options)
         workers = options.jobs, options.scheduler
         result = search(conjecture, *workers, options.progress, options.timeout)
+    if options.verify and result.verdict in (Verdict.PROVED, Verdict.REFUTED):
+        from exactspe.certificates.writing import verification_of  # Loads the re-checker.
+
+        result = replace(result, verification=verification_of(result, instance, options.max_work))
+    if result.verdict is Verdict.PROVED and not options.keeps_evidence:
+        result = replace(result, instance=None)
     return replace(result, notes=[*result.notes, *wording_notes(claim, instance)])
 
 

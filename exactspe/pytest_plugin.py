@@ -5,6 +5,7 @@ It is loaded by every pytest run, so the checker is imported only when a case fi
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from exactspe.claims.instance import Instance
     from exactspe.claims.results import CaseResult, ClaimResult
     from exactspe.specs.case import Claim
+
+
+_NOTE, _VERIFICATION = "exactspe note", "exactspe verification"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -43,6 +47,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="The time that one claim may take before it is undecided.",
     )
     group.addoption(
+        "--exactspe-verify", action="store_true", help="Have the re-checker verify each verdict."
+    )
+    group.addoption(
         "--exactspe-report",
         type=Path,
         metavar="FILE",
@@ -65,6 +72,23 @@ def pytest_configure(config: pytest.Config) -> None:
     except InputError as error:
         raise pytest.UsageError(f"--exactspe-report: {error}") from None
     config.pluginmanager.register(_Reporter(config, path))
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    """A test that passes prints nothing, so notes and what is uncertified are listed here."""
+    reports = [one for key in ("passed", "failed") for one in terminalreporter.stats.get(key, ())]
+    facts = [(one.nodeid, *fact) for one in reports for fact in getattr(one, "user_properties", ())]
+    checked = Counter(str(text).split(":")[0] for _, key, text in facts if key == _VERIFICATION)
+    lines = [
+        f"{test}: {'note: ' * (key == _NOTE)}{text}"
+        for test, key, text in facts
+        if key in (_NOTE, _VERIFICATION) and text != "verified"
+    ]
+    lines += [", ".join(f"{count} {word}" for word, count in checked.items())] * bool(checked)
+    if lines:
+        terminalreporter.section("exactspe")
+        for line in lines:
+            terminalreporter.write_line(line)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> CaseFile | None:
@@ -133,6 +157,11 @@ class ClaimItem(_PlainItem):
         from exactspe.search.counterexample import model_lines
 
         result = self.result = check_claim(self.claim, self.instance, _options(self.config))
+        self.user_properties += [(_NOTE, note) for note in result.notes]
+        if result.verification is not None:
+            self.user_properties.append((_VERIFICATION, str(result.verification)))
+        if result.is_rejected:
+            raise _Surprise(f"{result.verdict}, but {result.verification}")
         if not result.is_expected:
             lines = [
                 f"{result.verdict}, but expected to be {self.claim.expected}",
@@ -153,7 +182,8 @@ def _options(config: pytest.Config) -> Options:
     from exactspe.checking import Options
 
     engine, max_work = config.getoption("exactspe_engine"), config.getoption("exactspe_max_work")
-    return Options(engine, max_work, timeout=config.getoption("exactspe_timeout"))
+    timeout, verify = config.getoption("exactspe_timeout"), config.getoption("exactspe_verify")
+    return Options(engine, max_work, timeout=timeout, verify=verify)
 
 
 class _Reporter:
@@ -177,6 +207,8 @@ class _Reporter:
                 sent["claim"] = item.instance.case.claims.index(item.claim)
                 if item.result is not None:
                     sent |= {"verdict": item.result.verdict.value, "reason": item.result.reason}
+                    sent["notes"] = list(item.result.notes)
+                    sent["verification"] = list(item.result.verification or ())
                     self._results[sent["file"], sent["claim"]] = item.result
             report.exactspe = sent
         return report
@@ -209,7 +241,7 @@ class _Reporter:
 
     def _case_result(self, file: str) -> CaseResult:
         from exactspe.checking import check_claim, open_case
-        from exactspe.claims.results import CaseResult, ClaimResult
+        from exactspe.claims.results import CaseResult, ClaimResult, Verification
         from exactspe.specs.case import Verdict
 
         here, options = self._config.invocation_params.dir, _options(self._config)
@@ -224,8 +256,10 @@ class _Reporter:
             if (file, index) in self._results:
                 results.append(self._results[file, index])
             elif index in ran and ran[index]["verdict"] not in (None, Verdict.REFUTED):
-                verdict = Verdict(ran[index]["verdict"])
-                results.append(ClaimResult(claim, verdict, reason=ran[index]["reason"]))
+                sent = ran[index]
+                checked = Verification(*sent["verification"]) if sent["verification"] else None
+                told = {"reason": sent["reason"], "notes": sent["notes"], "verification": checked}
+                results.append(ClaimResult(claim, Verdict(sent["verdict"]), **told))
             elif index in ran:
                 # A witness cannot be sent between processes, so it is found again.
                 try:

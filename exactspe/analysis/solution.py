@@ -122,7 +122,7 @@ def solve(instance: Instance, questions: Questions, limits: Limits) -> Solution:
 
 
 def work_out(solution: Solution, limits: Limits) -> Iterator[list[str]]:
-    """Fill in the parts. Yields the names of none, of all the quick ones, and then of each other."""
+    """Fill in the parts. Yields no name at first, then the quick parts', then each other's."""
     instance, questions = solution.instance, solution.questions
     discount = _one_discount(instance, "solve needs one discount: give `discount:` or --discount")
     context, start = instance.context, instance.model.start

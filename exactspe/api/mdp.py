@@ -236,7 +236,7 @@ class MDP(Checks, Portable):
         welfare: Under = None,
         gamma_star: bool = False,
     ) -> Solution:
-        """What the committed, the naive and the sophisticated agent do, as `exactspe solve` says."""
+        """What the committed, the naive and the sophisticated agent do."""
         from exactspe.api import analyses
 
         return analyses.solve(self._bridge, under, believes, welfare, gamma_star)
@@ -400,6 +400,7 @@ def _discount(discount: Discounting, numbers: PythonNumbers) -> Expression | Non
 
 def _result(result: ClaimResult) -> Result:
     if result.is_rejected:
-        raise ExactspeError(f"{result.claim.text}: {result.verification_text}")
+        raise ExactspeError(f"{result.claim.text}: {result.verification}")
+    verified = result.verification and result.verification.outcome == "verified"
     found = result_of(result.claim.text, result.verdict, result.explanation, result.witness)
-    return replace(found, notes=tuple(result.notes), verified=result.is_verified)
+    return replace(found, notes=tuple(result.notes), verified=verified)

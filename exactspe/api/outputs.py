@@ -62,7 +62,7 @@ class Outputs:
         if self.report is not None:
             yield self.report, partial(write_check_report, self.report, results)
         if self.certificate is not None:
-            from exactspe.certificates import write_certificate
+            from exactspe.certificates.writing import write_certificate
 
             yield self.certificate, partial(write_certificate, self.certificate, results, max_work)
 

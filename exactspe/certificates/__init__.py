@@ -1,9 +1,5 @@
-"""Writing certificates.
+"""Certificates, and Lean projects.
 
 The re-checker is run on each claim, and the engines answer the questions that it asks. So a
 certificate holds just the evidence that is needed, and all of it has been verified once.
 """
-
-from exactspe.certificates.writing import write_certificate
-
-__all__ = ["write_certificate"]

@@ -1,104 +1,133 @@
-"""The engines' answers to the re-checker's questions."""
+"""The engines' answers to the re-checker's questions. On a small model, it needs few."""
 
-import json
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from exactspe.certificates import trees
-from exactspe.certificates.antiderivatives import antiderivative
-from exactspe.certificates.conversions import (
-    coefficient_texts,
-    threshold_json,
-    to_discount,
-    to_distribution,
-    to_fmpq,
-    to_model,
-    to_policy,
-    to_polynomial,
-    vector_json,
-)
-from exactspe.checkers.context import Context
-from exactspe.checkers.inconsistency.precommitment import bpo
-from exactspe.checkers.long_run.threshold import blackwell_policy, gamma_star
-from exactspe.checkers.optimality import best_from
-from exactspe.errors import Undecided
-from exactspe.model.mdp import Model
-from exactspe.recheck.model import Evidence
-from exactspe.recheck.outcomes import Uncertified
+from flint import fmpq, fmpq_poly
+
+from exactspe.certificates.antiderivatives import antiderivative, coefficient_texts
+from exactspe.certificates.statement import table_json
+from exactspe.errors import InputError, Undecided
+from exactspe.model.composite_discounts import Mixture
+from exactspe.model.discount import Discount, Finite, hyperbolic, quasi_hyperbolic
+from exactspe.model.mdp import Action, Distribution, Model
+from exactspe.model.policy import Policy
+from exactspe.numbers.real import NEG_INF, ONE
+from exactspe.recheck.processes import chains, discounts
+from exactspe.recheck.processes import model as plain
 from exactspe.solvers.evaluation.chain import Chain, chain_of
 from exactspe.solvers.evaluation.discounted import discounted_values
 from exactspe.solvers.evaluation.generating import generating_functions
 from exactspe.solvers.evaluation.laurent import laurent_coefficients
-from exactspe.solvers.optimal.hitting import least_hitting_times
+from exactspe.solvers.fast import FastEngine
+from exactspe.solvers.optimal.policy_iteration import blackwell_optimal, discounted_optimal
+
+_STATES_FOR_EVIDENCE = 8
 
 
-class Gathering(Evidence):
-    """Evidence that is worked out when it is asked for. `used` holds what has been."""
+class Gathering(plain.Evidence):
+    """Evidence that is found when it is asked for.
 
-    def __init__(self) -> None:
+    `solved` is the model on which the verdict was reached. It remembers what the engines found.
+    """
+
+    def __init__(self, solved: Model | None = None) -> None:
         super().__init__([])
-        self.used: dict[str, dict[str, Any]] = {}
-        self._models: dict[str, Model] = {}
+        self._solved = solved
 
-    def find(self, question: dict[str, Any], subjects: dict[str, Any]) -> Any:
-        key = json.dumps(question, sort_keys=True)
-        if key not in self.answers:
-            given = json.dumps(question.get("given"), sort_keys=True)
-            if given not in self._models:
-                self._models[given] = to_model(subjects["model"])
+    def find(self, question: dict[str, Any], subject: Any) -> Any:
+        if (key := self.key(question)) not in self.entries:
             try:
-                self.answers[key] = _answer(question["kind"], self._models[given], subjects)
-            except Undecided as reason:
-                raise Uncertified(str(reason)) from None
-        if self.answers[key] is not None:
-            self.used[key] = {"question": question, "answer": self.answers[key]}
-        return self.answers[key]
+                answer = self._answer(question["kind"], subject)
+            except (InputError, Undecided):
+                answer = None
+            if answer is not None:
+                self.entries[key] = {"question": question, "answer": answer}
+        return super().find(question, subject)
+
+    def _answer(self, kind: str, subject: Any) -> Any:
+        if kind == "integral":
+            top, bottom = (fmpq_poly(list(map(_fmpq, part))) for part in subject[:2])
+            return antiderivative(top, bottom, _fmpq(subject[2]))
+        first, *rest = subject if isinstance(subject, tuple) else (subject,)
+        asked = first.model if isinstance(first, chains.Chain) else first
+        if len(asked.moves) < _STATES_FOR_EVIDENCE and kind != "mixed":
+            return None
+        model = asked.remember("for the engines", lambda: self._model(asked))
+        match kind:
+            case "values":
+                chain, rate = _chain(model, first), _fmpq(rest[0])
+                values = (
+                    discounted_values(chain, rate) if rate < 1 else laurent_coefficients(chain, 0)
+                )
+                return dict(zip(model.states, map(str, values), strict=True))
+            case "series":
+                functions = generating_functions(_chain(model, first))
+                tops = dict(
+                    zip(model.states, map(coefficient_texts, functions.numerators), strict=True)
+                )
+                return {"numerators": tops, "denominator": coefficient_texts(functions.denominator)}
+            case "best":
+                return discounted_optimal(model, _fmpq(rest[0])).policy.table(model)
+            case "blackwell":
+                return blackwell_optimal(model).policy.table(model)
+            case "mixed":
+                discount = _discount(rest[0])
+                return table_json(FastEngine(model, lambda: discount).mixed_equilibrium(), model)
+        return _best_ending(model)
+
+    def _model(self, asked: plain.Model) -> Model:
+        if self._solved is not None and not any((asked.name or {}).get(k) for k in ("given", "of")):
+            return self._solved
+        index = {state: number for number, state in enumerate(asked.moves)}
+        actions = tuple(
+            tuple(
+                Action(a, _fmpq(x.reward), _distribution(x.to, index)) for a, x in offered.items()
+            )
+            for offered in asked.moves.values()
+        )
+        return Model(tuple(index), actions)
 
 
-def _answer(kind: str, model: Model, subjects: dict[str, Any]) -> Any:
-    context = Context(model, lambda: to_discount(subjects["discount"]))
-    policy = to_policy(subjects["policy"], model) if "policy" in subjects else None
-    start = to_distribution(subjects["start"], model.index) if "start" in subjects else model.start
-    match kind:
-        case "values" if policy is not None:
-            return _values(model, chain_of(model, policy), subjects["gamma"])
-        case "tail" if policy is not None:
-            chain = chain_of(model, policy)
-            return _values(model, Chain(chain.rows, [abs(r) for r in chain.rewards]), Fraction(1))
-        case "series" if policy is not None:
-            functions = generating_functions(chain_of(model, policy))
-            numerators = map(coefficient_texts, functions.numerators)
-            return {
-                "numerators": dict(zip(model.states, numerators, strict=True)),
-                "denominator": coefficient_texts(functions.denominator),
-            }
-        case "integral":
-            top, bottom = (to_polynomial(subjects[part]) for part in ("numerator", "denominator"))
-            return antiderivative(top, bottom, to_fmpq(subjects["k"]))
-        case "best":
-            return best_from(context, start).policy.table(model)
-        case "potential":
-            return trees.potential(model, subjects["discount"])
-        case "rivals":
-            return trees.rivals_tree(subjects["model"], subjects["discount"], subjects["start"])
-        case "violation":
-            if finding := bpo(context, start):
-                raise Uncertified("bpo is proved here only under an exponential discount")
-            return {name: finding.explain().facts[name] for name in ("policy", "state")}
-        case "blackwell":
-            return blackwell_policy(context).table(model)
-        case "gamma_star":
-            return threshold_json(gamma_star(context))
-        case "hitting":
-            times = least_hitting_times(model, model.index[next(iter(subjects["target"]))])
-            return vector_json(model, enumerate(times))
-    raise AssertionError(f"no engine answers a question of the kind {kind}")
+def _best_ending(model: Model) -> Any:
+    """A policy of greatest total reward, among those under which the process surely ends."""
+    from exactspe.solvers.reachability.answers import reward_solution  # Loads numpy.
 
-
-def _values(model: Model, chain: Chain, gamma: Fraction) -> dict[str, str]:
-    if gamma < 1:
-        return vector_json(model, enumerate(discounted_values(chain, to_fmpq(gamma))))
-    totals = laurent_coefficients(chain, 0)
-    return vector_json(
-        model, ((s, totals[s]) for s in range(len(totals)) if s not in chain.lasting)
+    end = len(model.states)
+    costs = tuple(
+        tuple(Action(one.name, -one.reward, one.successors or ((end, ONE),)) for one in offered)
+        for offered in model.actions
     )
+    ended = frozenset({end, *(state for state in range(end) if not costs[state])})
+    solution = reward_solution(Model((*model.states, ""), (*costs, ())), "least", ended)
+    if any(value is NEG_INF for value in solution.values):
+        return None
+    return Policy(solution.policy.choices[:end]).table(model)
+
+
+def _chain(model: Model, asked: chains.Chain) -> Chain:
+    choices = (
+        tuple((model.action_number(state, a), _fmpq(x)) for a, x in asked.policy[name].items())
+        for state, name in enumerate(model.states)
+    )
+    return chain_of(model, Policy(one[0][0] if len(one) == 1 else one or -1 for one in choices))
+
+
+def _discount(asked: discounts.Discount) -> Discount:
+    head = list(map(_fmpq, asked.head))
+    parts = [
+        (_fmpq(c), hyperbolic(_fmpq(k)) if k else quasi_hyperbolic(ONE, _fmpq(delta)))
+        for c, delta, k in asked.terms
+    ]
+    if len(parts) == 1 and head == [ONE] and parts[0][0] < 1 and not asked.terms[0][2]:
+        return quasi_hyperbolic(parts[0][0], _fmpq(asked.terms[0][1]))
+    return Mixture(parts, head) if parts else Finite(head)
+
+
+def _fmpq(value: Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def _distribution(row: Mapping[str, Fraction], index: Mapping[str, int]) -> Distribution:
+    return tuple((index[state], _fmpq(chance)) for state, chance in row.items())

@@ -5,10 +5,13 @@ from typing import Any
 from flint import fmpq, fmpq_poly
 
 from exactspe.budget import spend
-from exactspe.certificates.conversions import coefficient_texts
-from exactspe.numbers.polynomials import inverse_modulo
+from exactspe.numbers.polynomials import Polynomial, inverse_modulo
 
 _MAX_DEGREE = 400
+
+
+def coefficient_texts(polynomial: Polynomial) -> list[str]:
+    return list(map(str, polynomial.coeffs()))
 
 
 def antiderivative(top: fmpq_poly, bottom: fmpq_poly, k: fmpq) -> dict[str, Any] | None:

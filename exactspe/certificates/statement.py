@@ -1,150 +1,210 @@
 """What a certificate says: a case and its claims, in their own words wherever that is possible."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from flint import fmpq
 
-from exactspe.certificates.conversions import rational_text
 from exactspe.claims.instance import Instance
+from exactspe.claims.ranges import read_ranges
 from exactspe.claims.results import ClaimResult
-from exactspe.errors import InputError
-from exactspe.language.syntax import Expression
-from exactspe.model.mdp import Action, Distribution, Model
+from exactspe.claims.several import parts_by
+from exactspe.errors import InputError, Undecided
+from exactspe.language.syntax import Expression, parse
+from exactspe.language.writing import text_of
+from exactspe.model.mdp import Action, Distribution, Model, value_text
 from exactspe.model.policy import Policy
-from exactspe.numbers.real import Real
-from exactspe.specs.case import Case, PolicySource
+from exactspe.numbers.printing import exact_text
+from exactspe.numbers.real import Number
+from exactspe.regions.several.quotients import Quotient
+from exactspe.specs.amounts import Amount
+from exactspe.specs.case import Case, Claim
+from exactspe.specs.models import ModelSpec
+from exactspe.specs.written import Listed, ListedAction, Payment
 
 
 def case_json(file: str, case: Case, instance: Instance | None) -> dict[str, Any]:
+    """Without its models. `instance` is None for a family with no counterexample."""
     written: dict[str, Any] = {"file": file, "title": case.title}
     if (family := case.family) is not None:
-        bounds = ("states", "actions", "denominator", "max_reward")
-        written["family"] = {name: getattr(family, name) for name in bounds}
-        written["family"]["shape"] = sorted(family.shape)
-    written["parameters"] = {
-        name: _number(x, Instance(case)) for name, x in case.parameters.items()
-    }
-    written["models"] = [] if instance is None else [model_json(instance)]
+        keys = ("states", "actions", "denominator", "max_reward", "rewards", "probabilities")
+        bounds = {key: value for key in keys if (value := getattr(family, key)) is not None}
+        written["family"] = {**bounds, "shape": sorted(family.shape)}
+    written["parameters"] = {name: _text(value) for name, value in case.parameters.items()}
     if case.discount is not None:
-        written["discount"] = case.discount.text
-    if instance is not None:
+        written["discount"] = _text(case.discount)
+    policies = written["policies"] = {}
+    for name, source in case.policies.items():
         # A family's policies need not all fit each of its counterexamples.
-        names = [name for name in case.policies if family is None or _fits(name, instance)]
-        written["policies"] = {name: _policy(case.policies[name], instance) for name in names}
-    return written
+        with suppress(InputError):
+            if family is not None and instance and not isinstance(source.definition, Expression):
+                instance.policy(name)
+            policies[name] = _policy(source.definition, case, instance)
+    return {**written, "models": []}
 
 
-def claim_json(result: ClaimResult) -> dict[str, Any]:
-    claim = result.claim
-    bindings = result.instance.bindings if result.instance else {}
+def claim_json(claim: Claim) -> dict[str, Any]:
     written = {
-        "claim": claim.text,
-        "for": [one.text for one in claim.ranges],
-        "assume": claim.assume and claim.assume.text,
-        "discount": claim.discount and claim.discount.text,
-        "verdict": result.verdict.value,
-        "at": {name: str(x) for name, x in bindings.items() if isinstance(x, fmpq)},
+        "claim": _text(claim.expression),
+        "for": list(map(_text, claim.ranges)),
+        "assume": claim.assume and _text(claim.assume),
+        "discount": claim.discount and _text(claim.discount),
+        "reward_model": claim.reward_model,
     }
     return {key: value for key, value in written.items() if value}
 
 
-def model_json(instance: Instance, *, plainly: bool = False) -> dict[str, Any]:
-    """The model, with each number as its file wrote it, or else as a plain fraction.
+def verdict_json(result: ClaimResult) -> dict[str, Any]:
+    """With the point and the discount at which a refuted claim fails."""
+    bindings = result.instance.bindings if result.instance else {}
+    numbers = {name: x for name, x in bindings.items() if isinstance(x, (fmpq, Number))}
+    at = {name: text for name, value in numbers.items() if (text := exact_text(value))}
+    phi = result.witness and result.witness.facts.get("discount")
+    written = {"verdict": result.verdict.value, "at": at, "phi": phi}
+    return {key: value for key, value in written.items() if value}
 
-    `where` holds the parameters whose values a builder has worked into plain numbers.
+
+def models_json(instance: Instance, free: Collection[str] = ()) -> list[dict[str, Any]]:
+    """The model, for these values of the parameters and for all values of the `free` ones.
+
+    Listed states keep their numbers as they were written. Any other source is built: `where` then
+    holds the parameters that are worked in, and `when` the condition on the free ones.
     """
-    sources: dict[int, tuple[Real, Expression]] = {}
-
-    def traced(expression: Expression) -> Real:
-        # A fresh object, which is known by its identity wherever the model keeps it.
-        value = instance.constant(expression) + fmpq(0)
-        sources[id(value)] = value, expression
-        return value
-
     assert instance.case.model is not None
-    model = instance.model if plainly else instance.case.model.build(traced)
-    unseen = dict.fromkeys(sources)
+    if (listed := _listed(instance.case.model)) is not None:
+        return [{**listed, **_beside(instance, listed=True)}]
+    fixed = [name for name in instance.model_names if instance.has_parameter(name)]
+    fixed = [name for name in fixed if set(instance.sources_of([name])).isdisjoint(free)]
+    where = {name: _number(instance.parameter(name)) for name in sorted(fixed)}
+    scope: dict[str, Any] = {"where": where} if where else {}
+    if not free:
+        return [{**scope, **_built(instance)}]
+    ranges = read_ranges([parse(f"{name} > -inf") for name in free], ())
+    found = []
+    for part in parts_by([one.resolved(instance.names) for one in ranges], instance, _built):
+        if isinstance(part.result, dict):
+            found.append({**scope, "when": part.region.conditions(), **part.result})
+    return found
 
-    def number(value: Real) -> str:
-        unseen.pop(id(value), None)
-        return (
-            _number(sources[id(value)][1], instance)
-            if id(value) in sources
-            else rational_text(value)
-        )
 
-    def chances(distribution: Distribution) -> str | dict[str, str]:
-        row = {model.states[state]: number(chance) for state, chance in distribution}
-        return next(iter(row)) if list(row.values()) == ["1"] else row
+def table_json(policy: Policy, model: Model) -> dict[str, Any]:
+    return _mapped_table(policy.table(model), _number)
+
+
+def _mapped_table(table: Mapping[str, Any], write: Callable[[Any], str]) -> dict[str, Any]:
+    return {
+        state: choice if isinstance(choice, str) else {a: write(p) for a, p in choice.items()}
+        for state, choice in table.items()
+    }
+
+
+def _policy(definition: object, case: Case, instance: Instance | None) -> object:
+    if isinstance(definition, Expression):
+        return _text(definition)
+    if isinstance(definition, Policy) and instance is not None:
+        return table_json(definition, instance.model)
+    if not isinstance(definition, tuple):
+        return []
+    table = {entry.state: entry.choice for entry in definition}
+    if instance is not None and case.model is not None and case.model.dropped_actions:
+        model = instance.model
+        table = {state: x for state, x in table.items() if model.actions[model.state_number(state)]}
+    return _mapped_table(table, _text)
+
+
+def _listed(spec: ModelSpec) -> dict[str, Any] | None:
+    source = spec.source
+    if isinstance(source, Listed):
+        states: dict[str, Any] = {state: {} for state in source.states}
+        for action in source.actions:
+            states[action.state][action.name] = _listed_action(action)
+        found: dict[str, Any] | None = {"start": source.states[0], "states": states}
+    else:
+        found = _listed(source) if isinstance(source, ModelSpec) else None
+    if found is None or spec.horizon is not None:
+        return None
+    return found if spec.start is None else {**found, "start": _row(spec.start, _text)}
+
+
+def _listed_action(action: ListedAction) -> dict[str, Any]:
+    def net(target: str | None) -> str:
+        def part(payment: Payment) -> str:
+            amount = payment.get(target or "") if isinstance(payment, dict) else payment
+            return "0" if amount is None else _text(amount)
+
+        return part(action.reward) + f" - ({part(action.cost)})" * (action.cost is not None)
+
+    is_by_target = isinstance(action.reward, dict) or isinstance(action.cost, dict)
+    reward = {target: net(target) for target in action.to or ()} if is_by_target else net(None)
+    return _action(reward, _row(action.to or {}, _text))
+
+
+def _built(instance: Instance) -> dict[str, Any]:
+    model = instance.model
+
+    def chances(distribution: Distribution) -> object:
+        return _row(model.named(distribution), _number)
 
     def action(one: Action) -> dict[str, Any]:
         targets = (model.states[state] for state, _ in one.successors)
-        payoffs = dict(zip(targets, map(number, one.payoffs or ()), strict=False))
-        fields = {"reward": payoffs or number(one.reward), "to": chances(one.successors)}
-        return {
-            key: value for key, value in fields.items() if value != ({} if key == "to" else "0")
-        }
+        payoffs = dict(zip(targets, map(_number, one.payoffs or ()), strict=False))
+        return _action(payoffs or _number(one.reward), chances(one.successors))
 
     states = {
         state: {one.name: action(one) for one in offered}
         for state, offered in zip(model.states, model.actions, strict=True)
     }
-    start = chances(model.start)
-    worked_in = (
-        instance.model_names if plainly else [n for i in unseen for n in sources[i][1].names]
+    return {"start": chances(model.start), "states": states, **_beside(instance)}
+
+
+def _beside(instance: Instance, *, listed: bool = False) -> dict[str, Any]:
+    """The labels, the variables if a claim reads them, and the policies that rules give."""
+    case = instance.case
+    model = Instance(case).model if listed and instance.bindings else instance.model
+    texts = (
+        one for claim in case.claims for one in (claim.expression, claim.assume, *claim.ranges)
     )
-    where = {name: _parameter(instance, name) for name in sorted(worked_in)}
-    where = {name: value for name, value in where.items() if value}
-    return {**({"where": where} if where else {}), "start": start, "states": states}
+    reads_variables = any(one and "variable" in one.names for one in texts)
+    variables = model.variables if reads_variables else {}
+    ruled = [name for name, source in case.policies.items() if isinstance(source.definition, list)]
+    written = {
+        "reward_model": instance.reward_model,
+        "labels": {
+            name: [model.states[s] for s in sorted(on)] for name, on in model.labels.items()
+        },
+        "variables": {
+            name: dict(zip(model.states, map(value_text, column), strict=True))
+            for name, column in variables.items()
+        },
+        "words": sorted(model.words),
+        "policies": {name: table_json(instance.policy(name), model) for name in ruled},
+    }
+    return {key: value for key, value in written.items() if value}
 
 
-def _number(expression: Expression, instance: Instance) -> str:
-    """As it is written, unless it is a constant such as 5% or ½, which is not read there."""
-    is_plain = expression.text.isascii() and "%" not in expression.text
-    return (
-        expression.text
-        if is_plain or expression.names
-        else rational_text(instance.constant(expression))
+def _action(reward: object, to: object) -> dict[str, Any]:
+    return {**({} if reward == "0" else {"reward": reward}), **({"to": to} if to else {})}
+
+
+def _row(chances: Mapping[str, Any], write: Callable[[Any], str]) -> object:
+    row = {state: write(chance) for state, chance in chances.items()}
+    return next(iter(row)) if list(row.values()) == ["1"] else row
+
+
+def _text(amount: Amount) -> str:
+    """As it is written, unless it has signs such as 5% or ½, which are not read there."""
+    if isinstance(amount, fmpq):
+        return str(amount)
+    return amount.text if amount.text.isascii() and "%" not in amount.text else text_of(amount.tree)
+
+
+def _number(value: object) -> str:
+    if isinstance(value, Quotient):
+        return value.region.text_of(value)
+    text = (
+        str(value) if isinstance(value, fmpq) else isinstance(value, Number) and exact_text(value)
     )
-
-
-def _parameter(instance: Instance, name: str) -> str:
-    if name not in instance.case.parameters:
-        return ""
-    value = instance.bindings[name] if name in instance.bindings else instance.defined(name)
-    assert isinstance(value, Real)
-    return rational_text(value)
-
-
-def is_same_model(left: Model, right: Model) -> bool:
-    def outline(model: Model) -> object:
-        moves = [[(a.name, a.reward, dict(a.successors)) for a in on] for on in model.actions]
-        return model.states, dict(model.start), moves
-
-    return outline(left) == outline(right)
-
-
-def _fits(name: str, instance: Instance) -> bool:
-    if isinstance(instance.case.policies[name].definition, Expression):
-        return True
-    try:
-        return instance.defined(name) is not None
-    except InputError:
-        return False
-
-
-def _policy(source: PolicySource, instance: Instance) -> str | dict[str, Any]:
-    definition = source.definition
-    if isinstance(definition, Expression):
-        return definition.text
-    if isinstance(definition, Policy):
-        table = definition.table(instance.model).items()
-        return {
-            s: c if isinstance(c, str) else {a: rational_text(c[a]) for a in c} for s, c in table
-        }
-    return {entry.state: _choice(entry.choice) for entry in definition}
-
-
-def _choice(choice: str | Mapping[str, Expression]) -> str | dict[str, str]:
-    return choice if isinstance(choice, str) else {a: share.text for a, share in choice.items()}
+    if not text:
+        raise Undecided("a number of the model or of a policy has no exact form")
+    return text

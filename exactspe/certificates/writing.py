@@ -1,27 +1,25 @@
-"""From the results of a check to a certificate."""
+"""From the results of a check to a certificate, and to the re-checker's word on each verdict."""
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from flint import fmpq
+
 from exactspe.budget import DEFAULT_MAX_WORK, limited
 from exactspe.certificates import statement
 from exactspe.certificates.answers import Gathering
-from exactspe.certificates.conversions import (
-    to_fmpq,
-    to_model,
-)
 from exactspe.claims.instance import Instance
-from exactspe.claims.results import CaseResult, ClaimResult
+from exactspe.claims.judging import RESTS_ON_Z3
+from exactspe.claims.results import CaseResult, ClaimResult, Verification
 from exactspe.errors import ExactspeError
 from exactspe.formats.files import write_whole
 from exactspe.recheck import claims, document
-from exactspe.recheck.outcomes import Rejected, Uncertified, WrongVerdict
-from exactspe.specs.case import Verdict
+from exactspe.recheck.outcomes import Rejected, WrongVerdict
+from exactspe.specs.case import Case, Verdict
 
 
 def write_certificate(
@@ -33,6 +31,20 @@ def write_certificate(
     write_whole(path, json.dumps(certificate, indent=1) + "\n")
 
 
+def verification_of(result: ClaimResult, instance: Instance, max_work: float) -> Verification:
+    case = instance.case
+    subject = instance if case.family is None else _counterexample(result)
+    written = statement.case_json(case.file or "", case, subject)
+    fault = _certify(written, result, subject, max_work)[2]
+    if fault is None:
+        return Verification("verified")
+    return Verification("rejected" if isinstance(fault, Rejected) else "uncertified", str(fault))
+
+
+def _counterexample(result: ClaimResult) -> Instance | None:
+    return result.instance and Instance(result.instance.case)
+
+
 def _cases(result: CaseResult, max_work: float) -> Iterator[dict[str, Any]]:
     """One for the file; or, for a family, one for each claim, with its counterexample."""
     case = result.case
@@ -40,67 +52,62 @@ def _cases(result: CaseResult, max_work: float) -> Iterator[dict[str, Any]]:
         errors = list(map(str, result.errors))
         yield {"file": result.file, "errors": errors, "models": [], "claims": [], "evidence": []}
     if case is not None and case.family is None:
-        yield _case(result, Instance(case), result.claims, max_work)
+        yield _case(result.file, case, Instance(case), result.claims, max_work)
     elif case is not None:
         for claim in result.claims:
-            yield _case(result, claim.instance and Instance(claim.instance.case), [claim], max_work)
+            yield _case(result.file, case, _counterexample(claim), [claim], max_work)
 
 
 def _case(
-    result: CaseResult, instance: Instance | None, judged: Sequence[ClaimResult], max_work: float
+    file: str, case: Case, instance: Instance | None, judged: Sequence[ClaimResult], max_work: float
 ) -> dict[str, Any]:
-    assert result.case is not None
-    written = statement.case_json(result.file, result.case, instance)
-    gathering, entries = Gathering(), []
-    evidence: dict[str, Any] = {}
-    for one in judged:
-        entries.append(entry := statement.claim_json(one))
-        if instance is None or one.verdict not in (Verdict.PROVED, Verdict.REFUTED):
-            entry["uncertified"] = f"it is {one.verdict}: {one.reason}"
-            continue
-        gathering.used = {}
-        fault = _gather(_Compared(written, entry, gathering, source=instance), max_work)
+    written, entries, evidence = statement.case_json(file, case, instance), [], {}
+    if instance is not None and not instance.model.unnamed_rewards:
+        written["models"] = statement.models_json(instance)
+    for result in judged:
+        entry, gathered, fault = _certify(written, result, instance, max_work)
         # If the re-checker finds the opposite verdict, the certificate must show that too.
-        if fault is None or isinstance(fault, WrongVerdict):
-            evidence |= gathering.used
-        else:
-            entry["uncertified"] = str(fault)
+        is_decided = fault is None or isinstance(fault, WrongVerdict)
+        evidence |= gathered.entries if is_decided else {}
+        entries.append(entry if is_decided else {**entry, "uncertified": str(fault)})
     return {**written, "claims": entries, "evidence": list(evidence.values())}
 
 
-def _gather(instance: "_Compared", max_work: float) -> Exception | None:
-    """Verify the claim, which leaves the evidence that it used in `instance.evidence`."""
+def _certify(
+    written: dict[str, Any], result: ClaimResult, instance: Instance | None, max_work: float
+) -> tuple[dict[str, Any], Gathering, Exception | None]:
+    """The claim's entry, its evidence, and what stops it from being verified. Adds any models."""
+    entry = {**statement.claim_json(result.claim), **statement.verdict_json(result)}
+    if result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
+        return entry, Gathering(), ExactspeError(f"it is {result.verdict}: {result.reason}")
+    if RESTS_ON_Z3 in result.reason:
+        return entry, Gathering(), ExactspeError(RESTS_ON_Z3)
+    source = instance and instance.of_claim(result.claim)
+    solved = result.instance and result.instance.of_claim(result.claim)
+    is_plain = solved is not None and solved.bindings.keys().isdisjoint(solved.model_names)
+    gathering = Gathering(solved.model if solved and is_plain else None)
     try:
         with limited(max_work):
-            return document.attempt(
-                instance, document.MAX_WORK * max(1, max_work / DEFAULT_MAX_WORK)
-            )
+            work = document.MAX_WORK * max(1, max_work / DEFAULT_MAX_WORK)
+            fault = document.attempt(_Supplied(written, entry, gathering, source=source), work)
     except ExactspeError as reason:
-        return reason
+        fault = reason
+    return entry, gathering, fault
 
 
 @dataclass
-class _Compared(claims.Instance):
-    """Where `for` changes the model in a way that its written numbers do not show, adds a model."""
+class _Supplied(claims.Instance):
+    """Adds a model to the case whenever the re-checker meets values for which it has none."""
 
     source: Instance | None = None
 
     def written_model(self) -> Any:
-        source = self.source
-        assert source is not None
-        changed = [name for name in source.model_names if name in self.bindings]
-        for name in changed:
-            if not isinstance(value := self.bindings[name], Fraction):
-                raise Uncertified(
-                    f"the model depends on {name}, which is not a plain rational here"
-                )
-            source = source.bind(name, to_fmpq(value))
-        written = super().written_model()
-        with suppress(Rejected):
-            if written and (
-                not changed
-                or statement.is_same_model(to_model(self.model_from(written)), source.model)
-            ):
-                return written
-        self.case["models"].insert(0, statement.model_json(source, plainly=True))
+        if (source := self.source) is not None and not any(map(self.is_for, self.case["models"])):
+            free = []
+            for name in filter(self.bindings.__contains__, source.model_names):
+                if isinstance(value := self.bindings[name], Fraction):
+                    source = source.bind(name, fmpq(value.numerator, value.denominator))
+                else:
+                    free.append(name)
+            self.case["models"] += statement.models_json(source, free)
         return super().written_model()

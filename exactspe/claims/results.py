@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from flint import fmpq
 
@@ -17,9 +17,27 @@ from exactspe.specs.case import Case, Claim, Verdict
 JSON_FORMAT = 1
 
 
+class Verification(NamedTuple):
+    """What the re-checker made of a verdict."""
+
+    outcome: Literal["verified", "uncertified", "rejected"]
+    reason: str = ""
+
+    def __str__(self) -> str:
+        if self.outcome != "rejected":
+            return ": ".join(filter(None, self))
+        return (
+            f"REJECTED by the re-checker: {self.reason}. Do not rely on this verdict. It is a bug "
+            "in exactspe: please report it, with the case file"
+        )
+
+
 @dataclass(frozen=True)
 class ClaimResult:
-    """`instance` is the one in which a refuted claim fails. `reason` explains any other verdict."""
+    """`instance` is the one in which a refuted claim fails, or on which a proof was found.
+
+    `reason` explains a verdict that has no witness.
+    """
 
     claim: Claim
     verdict: Verdict
@@ -28,6 +46,11 @@ class ClaimResult:
     instance: Instance | None = None
     details: Mapping[str, Fact] = field(default_factory=dict)
     notes: Sequence[str] = ()
+    verification: Verification | None = None
+
+    @property
+    def is_rejected(self) -> bool:
+        return self.verification is not None and self.verification.outcome == "rejected"
 
     @property
     def is_expected(self) -> bool:
@@ -48,6 +71,7 @@ class ClaimResult:
             "reason": self.reason or None,
             "source": self.claim.source,
             "notes": list(self.notes),
+            "verification": self.verification and self.verification._asdict(),
             **fact_to_json(self.details),
         }
 
@@ -86,7 +110,8 @@ def exit_code(results: Iterable[CaseResult]) -> int:
     surprises = {r.verdict for case in cases for r in case.claims if not r.is_expected}
     if any(case.errors for case in cases):
         return 2
-    return 1 if surprises - {Verdict.UNDECIDED} else 3 if surprises else 0
+    is_rejected = any(result.is_rejected for case in cases for result in case.claims)
+    return 1 if is_rejected or surprises - {Verdict.UNDECIDED} else 3 if surprises else 0
 
 
 def error_to_json(error: InputError) -> dict[str, Any]:

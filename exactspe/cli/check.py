@@ -36,6 +36,7 @@ from exactspe.solvers.engine import EngineName
 @engine_option
 @max_work_option
 @timeout_option
+@click.option("--verify", is_flag=True, help="Have the re-checker verify each verdict.")
 @report_option
 @click.option(
     "--certificate",
@@ -76,6 +77,7 @@ def check(
     engine: EngineName,
     max_work: float,
     timeout: float | None,
+    verify: bool,
     report: Path | None,
     certificate: Path | None,
     tries: int | None,
@@ -96,6 +98,7 @@ def check(
     options = Options(
         engine, max_work, tries=tries, seed=seed, jobs=jobs, scheduler=scheduler, timeout=timeout
     )
+    options = replace(options, verify=verify, keeps_evidence=certificate is not None)
     # An output is made from the results themselves, which cannot leave a worker.
     run = _Run(options, as_json, save, keeps_results=bool(outputs))
     there = partial(_check_in_worker, replace(options, jobs=1), as_json)

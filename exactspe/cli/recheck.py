@@ -1,5 +1,6 @@
 """`exactspe recheck`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -17,10 +18,23 @@ from exactspe.recheck import document
     metavar="MILLIONS",
     help="The steps that one claim may take before it is uncertified.",
 )
-def recheck(file: Path, max_work: float) -> None:
+@click.option(
+    "--case",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Also verify that the certificate states this case file's model and claims.",
+)
+def recheck(file: Path, max_work: float, case: Path | None) -> None:
     """Verify a certificate from `check --certificate`, without the engines.
 
     Exits 2 if it is unreadable; else 1 if something in it is false; else 3 if a claim is
     uncertified; else 0.
     """
-    raise SystemExit(document.main(file, max_work))
+    compare = None
+    if case is not None:
+        # Only this needs the rest of the package, to read the case file.
+        from exactspe.certificates.matching import mismatch
+        from exactspe.checking import open_case
+
+        compare = partial(mismatch, instance=open_case(case))
+    raise SystemExit(document.main(file, max_work, compare))

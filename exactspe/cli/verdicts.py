@@ -30,6 +30,7 @@ class Shown:
     surprises: int
     exit_code: int
     counterexamples: list[tuple[str, str]]
+    verifications: list[str]
 
 
 def show(result: CaseResult, as_json: bool, skipping: int | None = None) -> Shown:
@@ -47,6 +48,7 @@ def show(result: CaseResult, as_json: bool, skipping: int | None = None) -> Show
             for claim in result.claims
             if (text := _counterexample(claim))
         ],
+        [claim.verification.outcome for claim in result.claims if claim.verification],
     )
 
 
@@ -64,6 +66,9 @@ def summary(files: Sequence[Shown]) -> str:
         text += f": {tally}; " + (
             f"{surprises} not as expected" if surprises else "all as expected"
         )
+    checked = Counter(outcome for file in files for outcome in file.verifications)
+    for outcome, word in (("verified",) * 2, ("uncertified",) * 2, ("rejected", "REJECTED")):
+        text += f"; {checked[outcome]} {word}" * bool(checked[outcome])
     return text + (f"; bad input in {bad} file{'s' * (bad > 1)}" if bad else "")
 
 
@@ -109,4 +114,8 @@ def _claim_lines(result: ClaimResult) -> Iterator[str]:
         yield _INDENT + result.reason
     elif result.explanation:
         yield _INDENT + result.explanation
+    if result.verification is not None:
+        yield click.style(
+            f"{_INDENT}{result.verification}", fg="red" if result.is_rejected else None
+        )
     yield from (f"{_INDENT}note: {note}" for note in result.notes)

@@ -1,143 +1,243 @@
-"""Deciding a claim from its text: its `for`, its `assume`, its discount and its family."""
+"""Deciding a claim from its text: its `for`, its `assume` and its discount."""
 
 from __future__ import annotations
 
 import ast
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
-from .language import CONSTANTS, ORDERS, Evaluator, members, of_kind, parse
-from .model import Evidence, Model, Policy, leading_to, leading_to_cycles, reach
-from .outcomes import Uncertified, WrongVerdict, every, require, some, spend
-from .polynomials import DECIMAL, rational, text
-from .reals import compare
-from .values import Discount
+from .arithmetic.polynomials import ONE, Number, text
+from .arithmetic.reals import INF, NUMBERS, Infinity, compare, less
+from .arithmetic.regions import NotLinear, Polyhedron, Unknown, cells, everywhere
+from .families import holds_of_family, is_member
+from .language.discounts import discount_of
+from .language.evaluator import CONSTANTS, Evaluator
+from .language.syntax import is_numeral, names_in, parse
+from .language.values import Items, Policies, of_kind
+from .outcomes import Uncertified, Work, WrongVerdict, every, needs, require, some, spend
+from .processes import discounts
+from .processes.discounts import Discount
+from .processes.model import Evidence, Model, Policy
+
+Written = tuple[ast.expr, dict[str, Any]]
+"""A discount, with the variables where it was written."""
 
 
 @dataclass
 class Instance:
-    """A claim of a case, with some of the names of its `for` bound."""
+    """A claim of a case, with some names bound by its `for` or by a limit.
+
+    `region` holds the unknowns that occur linearly, and `phi` is what phi(t) stands for.
+    """
 
     case: dict[str, Any]
     claim: dict[str, Any]
     evidence: Evidence
     bindings: dict[str, Any] = field(default_factory=dict)
+    limit_discount: Written | None = None
+    region: Polyhedron | None = None
+    phi: Discount | None = None
+    models: dict[Any, Model] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.parameters: dict[str, str] = self.case.get("parameters", {})
-        self.evaluator = Evaluator(self, self.bindings)
-        self.constant = cache(self._constant)
-        self._defined: dict[str, Any] = {}
+        self._known: dict[str, Any] = {}
 
-    def _constant(self, written: str) -> Fraction:
-        return Evaluator(self, self.bindings, has_model=False).rational(parse(written))
+    def binding(self, name: str, value: Any, discount: Written | None = None) -> Instance:
+        spend(20)
+        bindings = {**self.bindings, name: value}
+        return replace(self, bindings=bindings, limit_discount=discount or self.limit_discount)
+
+    def constant(self, written: str, kind: Any = NUMBERS) -> Any:
+        if written not in self._known:
+            self._known[written] = Evaluator(self, {}, has_model=False).value(parse(written))
+        needs(type(self._known[written]) is not Infinity, "a number must be finite")
+        return of_kind(kind, self._known[written])
 
     def defined(self, name: str) -> Any:
-        """The parameter or policy with this name, or None."""
+        """What a name of `for`, a parameter or a policy stands for, or None."""
+        if name in self.bindings:
+            return self.bindings[name]
         if name in self.parameters:
             return self.constant(self.parameters[name])
-        policy = self.case.get("policies", {}).get(name)
-        if name not in self._defined and isinstance(policy, str):
-            self._defined[name] = of_kind(Policy, self.evaluator.value(parse(policy)))
-        elif name not in self._defined and policy is not None:
-            self._defined[name] = self.model.policy(policy)
-        return self._defined.get(name)
+        if (policy := self.case.get("policies", {}).get(name)) is None:
+            return None
+        if policy == []:  # It was given by rules, so each model has its own table.
+            needs(
+                name in (tables := self.written_model().get("policies", {})), f"{name} is not given"
+            )
+            policy = tables[name]
+        if (key := f"policy {name}") not in self._known:
+            self._known[key] = (
+                of_kind(Policy, Evaluator(self, {}).value(parse(policy)))
+                if isinstance(policy, str)
+                else self.model.policy(policy, self.constant)
+            )
+        return self._known[key]
+
+    def sources_of(self, names: Iterable[str]) -> list[str]:
+        """These names, and those that their definitions as parameters use."""
+        found = list(names)
+        for name in found:
+            if name in self.parameters and name not in self.bindings:
+                found += names_in(parse(self.parameters[name])) - set(found)
+        return found
 
     def written_model(self) -> Any:
-        """The first of the case's models that is for these values of the parameters, or None."""
+        """The first of the case's models that is for these values of the parameters."""
         for written in self.case["models"]:
-            if every(
-                written.get("where", {}).items(), lambda x: self.constant(x[0]) == rational(x[1])
-            ):
+            if self.is_for(written):
                 return written
-        return None
+        raise Uncertified("no model is given for these values of the parameters")
 
-    def model_from(self, written: Any) -> Model:
-        changed = (name for name in self.bindings if name in self.parameters)
-        given = {name: text(self.constant(name)) for name in changed}
-        return Model(written, self.constant, self.evidence, given)
+    def is_for(self, written: Any) -> bool:
+        return (
+            written.get("reward_model") == self.claim.get("reward_model")
+            and every(
+                written.get("where", {}).items(), lambda x: not compare(*map(self.constant, x))
+            )
+            and every(written.get("when", []), lambda x: self.constant(x, bool))
+        )
 
     @cached_property
     def model(self) -> Model:
-        if (written := self.written_model()) is None:
-            raise Uncertified("no model is given for these values of the parameters")
-        return self.model_from(written)
+        written = self.written_model()
+        changed = {name: x for name, x in self.bindings.items() if name in self.parameters}
+        if (key := (id(written), *changed.items())) not in self.models:
+            plain = {name: text(x) for name, x in changed.items() if type(x) is Fraction}
+            name = {"given": plain, "reward_model": written.get("reward_model")}
+            # Verifying a Bellman solution is linear in the model, so the limit grows with it.
+            Work.left += (
+                400
+                * sum(1 + len(offered) for offered in written["states"].values())
+                * (not self.models)
+            )
+            is_named = len(plain) == len(changed)
+            self.models[key] = Model.read(
+                written, self.constant, self.evidence, name if is_named else None
+            )
+        return self.models[key]
 
+    @property
+    def written_discount(self) -> Written | None:
+        source = self.claim.get("discount", self.case.get("discount"))
+        return self.limit_discount or (None if source is None else (parse(source), {}))
+
+    @cached_property
     def discount(self) -> Discount:
-        return self.evaluator.discount(
-            parse(self.claim.get("discount", self.case.get("discount", "")))
-        )
+        needs(written := self.written_discount, "there is no discount")
+        assert written is not None
+        return discount_of(Evaluator(self, written[1]), written[0])
+
+    def unknown_discount(self) -> Discount:
+        if self.phi is None:
+            raise _NeedsPhi
+        return self.phi
+
+
+class _NeedsPhi(Exception):
+    """The claim is about every discount."""
 
 
 def verify(instance: Instance) -> None:
     """Return only if the claim has the verdict that the certificate gives it."""
-    if (verdict := instance.claim["verdict"]) not in ("proved", "refuted"):
+    verdict, family = instance.claim["verdict"], instance.case.get("family")
+    if verdict not in ("proved", "refuted"):
         raise Uncertified(f"a claim that is {verdict} has no evidence")
-    require(verdict == "refuted" or "family" not in instance.case, "one model proves no conjecture")
-    if (is_true := holds(instance, instance.claim.get("for", []))) != (verdict == "proved"):
+    if family and verdict == "proved":
+        is_true = holds_of_family(instance, family, decided)
+    else:
+        require(not family or is_member(instance, family), "the model is not in the family")
+        is_true = decided(instance)
+    if is_true != (verdict == "proved"):
         raise WrongVerdict(f"the claim is {'true' if is_true else 'false'}")
 
 
-def holds(instance: Instance, ranges: list[str]) -> bool:
+def decided(instance: Instance) -> bool:
+    """The certificate's point and discount are tried first, and can only show it false."""
+    ranges, at = instance.claim.get("for", []), instance.claim.get("at", {})
+    if at or "phi" in instance.claim:
+        phi = None
+        if "phi" in instance.claim:
+            phi = discount_of(Evaluator(instance, {}), parse(instance.claim["phi"]))
+            require(phi.never_rises and not compare(phi.weight(0), ONE), "phi is not a discount")
+        if not _holds(replace(instance, phi=phi), ranges, at, len(ranges)):
+            return False
+    # As few intervals as will do are cut into cells. The rest are unknowns of linear inequalities.
+    for cut in range(len(ranges) == 1, len(ranges)):
+        try:
+            return _holds(instance, ranges, {}, cut)
+        except NotLinear:
+            continue
+    return _holds(instance, ranges, {}, len(ranges))
+
+
+def _holds(instance: Instance, ranges: list[str], at: dict[str, str], cut: int) -> bool:
     if not ranges:
-        if "family" in instance.case:
-            require(
-                is_member(instance.model, instance.case["family"]), "the model is not in the family"
-            )
-        # The claim holds if its assumption is false, or if it is true itself.
-        ways = [
-            (instance.claim[key], key == "claim")
-            for key in ("assume", "claim")
-            if key in instance.claim
-        ]
-        return some(ways, lambda way: instance.evaluator.truth(parse(way[0])) == way[1])
-    node = of_kind(ast.Compare, parse(ranges[0]))
+        return _holds_for_every_phi(instance)
+    node, e = of_kind(ast.Compare, parse(ranges[0])), Evaluator(instance, {})
     operands, ops = [node.left, *node.comparators], [type(op) for op in node.ops]
     places = operands[1:2] if len(ops) == 2 else operands[:1] if ops == [ast.In] else operands
     taken = {*instance.bindings, *CONSTANTS, "pi", "π"}
-    names = [x.id for x in places if isinstance(x, ast.Name) and x.id not in taken]
-    names = [name for name in names if not re.fullmatch(DECIMAL, name)]
+    names = [
+        x for x in places if isinstance(x, ast.Name) and x.id not in taken and not is_numeral(x.id)
+    ]
     require(names and len(ops) <= 2, "`for` is not a range over a new name")
-    name = min(names, key=lambda x: x in instance.parameters)  # In `eps < g`, it is g.
+    variable = min(names, key=lambda x: x.id in instance.parameters)  # In `eps < g`, it is g.
 
-    def holds_at(value: Any) -> bool:
-        spend(20)
-        return holds(replace(instance, bindings={**instance.bindings, name: value}), ranges[1:])
+    def holds_at(value: Any, outer: Instance = instance) -> bool:
+        return _holds(outer.binding(variable.id, value), ranges[1:], at, cut - 1)
 
     if ops == [ast.In]:
-        return every(members(instance.evaluator.value(operands[1])), holds_at)
+        return every(of_kind(Items | Policies, e.value(operands[1])), holds_at)
     require(set(ops) <= {ast.Lt, ast.LtE} or set(ops) <= {ast.Gt, ast.GtE}, "`for` is not a range")
-    if name in instance.claim.get("at", {}):
-        point = rational(instance.claim["at"][name])
-        variable = next(x for x in places if getattr(x, "id", None) == name)
-        sides = [point if x is variable else instance.evaluator.number(x) for x in operands]
-        is_inside = all(compare(*sides[i : i + 2]) in ORDERS[op] for i, op in enumerate(ops))
-        require(is_inside, f"the point given for {name} is outside its range")
-        if not holds_at(point):
-            return False
-    raise Uncertified("a claim over an interval is certified only if it fails at a rational point")
+    if set(ops) <= {ast.Gt, ast.GtE}:
+        operands, ops = operands[::-1], ops[::-1]
+    place, is_closed = operands.index(variable), [op in (ast.LtE, ast.GtE) for op in ops]
+    low, has_low = (e.number(operands[place - 1]), is_closed[0]) if place else (-INF, False)
+    high, has_high = (e.number(operands[-1]), is_closed[-1]) if place < len(ops) else (INF, False)
+
+    def is_inside(x: Number) -> bool:
+        is_above = not less(x, low) if has_low else less(low, x)
+        return is_above and (not less(high, x) if has_high else less(x, high))
+
+    def on_region(region: Polyhedron) -> bool:
+        x = Unknown(region, variable.id).value
+        return not is_inside(x) or holds_at(x, replace(instance, region=region))
+
+    if variable.id in at:
+        point = instance.constant(at[variable.id])
+        is_first = len(ranges) == len(instance.claim["for"])
+        require(
+            is_inside(point) or not is_first, f"the point for {variable.id} is outside its range"
+        )
+        return not is_inside(point) or holds_at(point)
+    if cut <= 0:
+        return on_region(instance.region) if instance.region else everywhere(on_region)
+    ends = [x for x in (low, high) if type(x) is not Infinity and is_inside(x)]
+    inner = (x for _, x in cells(low, high, 1)) if less(low, high) else ()
+    return every(chain(ends, inner), holds_at)
 
 
-def is_member(model: Model, family: dict[str, Any]) -> bool:
-    shape, edges = set(family["shape"]), model.neighbours(model.everything)
-    if others := shape - {"boundary_only", "deterministic", "acyclic", "communicating"}:
-        raise Uncertified(f"the shape {min(others)} is not among what can be certified")
-    has_boundary = "boundary_only" in shape
-    boundary = {s for s in edges if has_boundary and len(model.moves[s]) == 1 and not edges[s]}
-    moves = [(s, *move) for s, offered in model.moves.items() for move in offered.values()]
-    unit = 1 if "deterministic" in shape else family["denominator"]
-    return (
-        1 <= len(edges) - len(boundary) <= family["states"]
-        and all(1 <= len(offered) <= family["actions"] for offered in model.moves.values())
-        and all(r.denominator == 1 and 0 <= r <= family["max_reward"] for _, r, _ in moves)
-        and all(unit > 0 == unit % x.denominator for _, _, to in moves for x in to.values())
-        and (len(boundary) <= 2 and len(model.start) == 1)
-        and len(reach(edges, model.start)) == len(edges)
-        and not (has_boundary and any(r or not to for s, r, to in moves if s not in boundary))
-        and not ("acyclic" in shape and leading_to_cycles(edges))
-        and not ("communicating" in shape and not all(to for _, _, to in moves))
-        and not ("communicating" in shape and len(leading_to(edges, model.start)) < len(edges))
-    )
+def _holds_for_every_phi(instance: Instance) -> bool:
+    def on_region(region: Polyhedron) -> bool:
+        return _holds_once(replace(instance, phi=discounts.unknown(region)))
+
+    try:
+        return _holds_once(instance)
+    except _NeedsPhi:
+        return on_region(instance.region) if instance.region else everywhere(on_region)
+
+
+def _holds_once(instance: Instance) -> bool:
+    """The claim holds if its assumption is false, or if it is true itself."""
+    ways = [
+        (instance.claim[key], key == "claim")
+        for key in ("assume", "claim")
+        if key in instance.claim
+    ]
+    return some(ways, lambda way: Evaluator(instance, {}).truth(parse(way[0])) == way[1])

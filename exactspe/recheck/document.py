@@ -5,34 +5,44 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from .claims import Instance, verify
-from .model import Evidence
 from .outcomes import Rejected, Uncertified, Work, require
-from .polynomials import rational
+from .processes.model import Evidence
 
-VERSION = 1
-MAX_WORK = 4  # Millions of steps for each claim. A step is about one operation on small rationals.
+VERSION = 2
+MAX_WORK = 20  # Millions of steps for each claim. A step is about one operation on small rationals.
 
 # A shape is a type; a tuple of alternatives; a list of one shape; or an object, where `*` stands
 # for any key and a final `?` marks an optional one.
 _TEXTS = {"*": str}
-_SPLIT: dict[str, Any] = {"state": str}
-_TREE = (int, str, _SPLIT)
-_SPLIT["branches"] = {"*": _TREE}
+_TABLE = {"*": (str, _TEXTS)}
 _ANSWERS = {
-    **dict.fromkeys(["values", "tail", "potential", "best", "blackwell", "hitting"], _TEXTS),
+    **dict.fromkeys(["values", "best", "blackwell", "ending"], _TEXTS),
+    "mixed": _TABLE,
     "series": {"numerators": {"*": [str]}, "denominator": [str]},
     "integral": {"numerator": [str], "denominator": [str], "logs": [{"factor": str, "of": [str]}]},
-    "rivals": _TREE,
-    "violation": {"policy": _TEXTS, "state": str},
-    "gamma_star": (str, {"polynomial": [str], "low": str, "high": str}),
+    # Version 1 also gave these, which are now worked out here.
+    **dict.fromkeys(
+        ["tail", "potential", "hitting", "rivals", "violation", "gamma_star"], (str, int, dict)
+    ),
 }
 _ACTION = {"to?": (str, _TEXTS), "reward?": (str, _TEXTS)}
-_SCOPE = {"discount?": str, "for?": [str], "assume?": str}
+_SCOPE = {"discount?": str, "for?": [str], "assume?": str, "reward_model?": str}
+_MODEL = {
+    "where?": _TEXTS,
+    "when?": [str],
+    "reward_model?": str,
+    "start": (str, _TEXTS),
+    "states": {"*": {"*": _ACTION}},
+    "labels?": {"*": [str]},
+    "variables?": {"*": _TEXTS},
+    "words?": [str],
+    "policies?": {"*": _TABLE},
+}
 _CASE = {
     "file": str,
     "title?": str,
@@ -45,10 +55,14 @@ _CASE = {
         "denominator": int,
         "max_reward": int,
         "shape": [str],
+        "rewards?": str,
+        "probabilities?": str,
     },
-    "models": [{"where?": _TEXTS, "start": (str, _TEXTS), "states": {"*": {"*": _ACTION}}}],
-    "policies?": {"*": (str, {"*": (str, _TEXTS)})},
-    "claims": [{"claim": str, "verdict": str, **_SCOPE, "at?": _TEXTS, "uncertified?": str}],
+    "models": [_MODEL],
+    "policies?": {"*": (str, _TABLE, [()])},
+    "claims": [
+        {"claim": str, "verdict": str, **_SCOPE, "at?": _TEXTS, "phi?": str, "uncertified?": str}
+    ],
     "evidence": [{"question": dict, "answer": (str, int, dict)}],
 }
 
@@ -88,43 +102,51 @@ def _integer(digits: str) -> int:
 
 def read(path: Path) -> Any:
     document = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats, parse_int=_integer)
-    if not isinstance(document, dict) or document.get("exactspe_certificate") != VERSION:
-        raise ValueError(f"it does not declare version {VERSION}, which this checker reads")
+    if not isinstance(document, dict) or document.get("exactspe_certificate") not in (1, VERSION):
+        raise ValueError(f"it does not declare version 1 or {VERSION}, which this checker reads")
     _conform(document, {"exactspe_certificate": int, "cases": [_CASE]}, "certificate")
     for number, case in enumerate(document["cases"]):
         for index, entry in enumerate(case["evidence"]):
             shape = _ANSWERS.get(str(entry["question"].get("kind")), ())
             _conform(entry["answer"], shape, f"certificate.cases[{number}].evidence[{index}]")
-        if len(Evidence(case["evidence"]).answers) < len(case["evidence"]):
+        questions = {json.dumps(entry["question"], sort_keys=True) for entry in case["evidence"]}
+        if len(questions) < len(case["evidence"]):
             raise ValueError(f"certificate.cases[{number}] answers one question twice")
     return document["cases"]
 
 
 def _validate(instance: Instance) -> None:
-    """The parameters, models and written policies, whether or not a claim uses them."""
+    """The parameters, their model and the written policies, whether or not a claim uses them."""
     policies = instance.case.get("policies", {})
     require(not policies.keys() & instance.parameters.keys(), "a name is a parameter and a policy")
     for name in instance.parameters:
         instance.defined(name)
     for written in instance.case["models"]:
-        where = {name: rational(value) for name, value in written.get("where", {}).items()}
-        require(where.keys() <= instance.parameters.keys(), "`where` names an unknown parameter")
-        Instance(instance.case, {}, instance.evidence, where).model_from(written)
-    for name, policy in policies.items():
-        if isinstance(policy, dict) and instance.written_model() is not None:
-            instance.defined(name)
+        require(
+            written.get("where", {}).keys() <= instance.parameters.keys(),
+            "`where` names an unknown parameter",
+        )
+    if any(map(instance.is_for, instance.case["models"])):
+        _ = instance.model
+        for name, policy in policies.items():
+            if isinstance(policy, dict):
+                instance.defined(name)
 
 
 def attempt(instance: Instance, max_work: float) -> Exception | None:
     """What stops the claim from being verified; or, with no claim, the case from being valid."""
-    Work.left = max_work * 1e6
+    Work.left, depth = max_work * 1e6, sys.getrecursionlimit()
+    sys.setrecursionlimit(max(depth, 4000))
     try:
         (verify if instance.claim else _validate)(instance)
     except (Rejected, Uncertified) as fault:
         return fault
     except RecursionError:
         return Uncertified("an expression or its evidence is nested too deeply")
+    except (ArithmeticError, LookupError, StopIteration, TypeError, ValueError) as fault:
+        return Uncertified(f"it could not be evaluated ({type(fault).__name__})")
     finally:
+        sys.setrecursionlimit(depth)
         Work.left = float("inf")
     return None
 
@@ -137,7 +159,9 @@ def _faults(case: dict[str, Any], max_work: float) -> Iterator[tuple[str, Except
         yield "the model, the parameters and the policies", invalid
     for claim in case["claims"]:
         scope = [f"for {one}" for one in claim.get("for", [])]
-        scope += [f"{key} {claim[key]}" for key in ("discount", "assume") if key in claim]
+        scope += [
+            f"{key} {claim[key]}" for key in ("discount", "assume", "reward_model") if key in claim
+        ]
         words = re.findall(r"\w+", unicodedata.normalize("NFC", " ".join([claim["claim"], *scope])))
         scope += [
             f"parameter {n} = {x}" for n, x in case.get("parameters", {}).items() if n in words
@@ -160,16 +184,50 @@ def _show(lead: str, text: str = "", stream: Any = None) -> None:
     print(plain.encode(encoding, "backslashreplace").decode(encoding), file=stream)
 
 
-def main(path: Path, max_work: float = MAX_WORK) -> int:
-    """Print the outcome for each claim, and return the exit code."""
+def _brief(value: Any, width: int = 300) -> str:
+    whole = json.dumps(value, ensure_ascii=False).replace('"', "")
+    return whole if len(whole) <= width else f"{whole[:width]}..."
+
+
+def _describe(case: dict[str, Any]) -> None:
+    """What the claims are about, so that a referee sees what was verified."""
+    _show("Case ", ": ".join(filter(None, [case["file"], case.get("title")])))
+    for key in ("family", "parameters", "discount"):
+        if case.get(key):
+            _show(f"{key.capitalize()}: ", _brief(case[key]))
+    for model in case["models"][:3]:
+        states = model["states"]
+        scope = "".join(
+            f"{k} {_brief(model[k])}, " for k in ("where", "when", "reward_model") if k in model
+        )
+        sizes = f"{len(states)} states, {sum(map(len, states.values()))} actions"
+        _show("Model: ", f"{scope}{sizes}, start {_brief(model['start'])}: {_brief(states)}")
+    if case["models"][3:]:
+        _show(f"Models: {len(case['models']) - 3} more, for other values of the parameters")
+    for name, policy in case.get("policies", {}).items():
+        _show("Policy ", f"{name}: {'given with each model' if policy == [] else _brief(policy)}")
+
+
+def main(
+    path: Path, max_work: float = MAX_WORK, mismatch: Callable[[Any], str | None] | None = None
+) -> int:
+    """Print the outcome for each claim, and return the exit code.
+
+    `mismatch` says how the cases differ from a case file, if they do.
+    """
     try:
         cases = read(path)
     except (OSError, ValueError, RecursionError) as error:
         _show("error: ", f"{path}: cannot read it as a certificate: {error}", sys.stderr)
         return 2
     counts = {"verified": 0, "REJECTED": 0, "uncertified": 0}
+    if mismatch is not None:
+        if difference := mismatch(cases):
+            _show("  REJECTED     ", f"the certificate does not state the case file: {difference}")
+            return 1
+        _show("The certificate states the case file's model and claims.")
     for case in cases:
-        _show("Case ", ": ".join(filter(None, [case["file"], case.get("title")])))
+        _describe(case)
         for line, fault in _faults(case, max_work):
             failure = "REJECTED" if isinstance(fault, Rejected) else "uncertified"
             word = failure if fault else "verified"

@@ -14,6 +14,18 @@ class WrongVerdict(Rejected):
     """The evidence holds, and shows the opposite verdict."""
 
 
+class Meaningless(Rejected):
+    """An expression has no value."""
+
+
+class OutsideDomain(Meaningless):
+    """A discount is not defined for these parameters."""
+
+
+class NoLimit(Meaningless):
+    """A limit does not exist, so a comparison with it is false."""
+
+
 class Uncertified(Exception):
     """The evidence shows neither that this is true nor that it is false."""
 
@@ -31,6 +43,11 @@ def spend(steps: int) -> None:
 def require(condition: object, fault: str) -> None:
     if not condition:
         raise Rejected(fault)
+
+
+def needs(condition: object, fault: str) -> None:
+    if not condition:
+        raise Meaningless(fault)
 
 
 def every(items: Iterable[T], test: Callable[[T], bool]) -> bool:

@@ -64,6 +64,8 @@ def _summary(results: Sequence[CaseResult]) -> Iterator[Block]:
     tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in met)
     surprises = sum(not claim.is_expected for claim in claims)
     news = [f"{surprises:,} not as expected."] if surprises else []
+    if rejected := sum(claim.is_rejected for claim in claims):
+        news.append(f"{rejected:,} REJECTED by the re-checker.")
     if bad := sum(bool(case.errors) for case in results):
         news.append(f"Bad input in {counted(bad, 'file')}.")
     headline = " ".join(news) or ("All as expected." if claims else "Nothing was checked.")
@@ -109,6 +111,11 @@ def _row(result: ClaimResult, links: dict[int, Link], case: CaseResult | None = 
         remarks.append(links[id(result)])
     elif result.explanation:
         remarks.append(f"Why: {result.explanation}.")
+    if result.is_rejected:
+        remarks.append(Strong(f"{result.verification}."))
+    elif result.verdict in _TONES:
+        outcome, reason = result.verification or ("", "it was not re-checked")
+        remarks.append("Verified." if outcome == "verified" else f"Not verified: {reason}.")
     remarks += [f"Note: {note}." for note in result.notes]
     verdict = Badge(
         result.verdict.value, _TONES.get(result.verdict, "plain") if result.is_expected else "alarm"

@@ -201,7 +201,7 @@ class Reals(Region):
     def adjoined(self, root: Root) -> Real:
         self.space.is_linear = False
         parts = [*root.coefficients, root.lower, root.upper]
-        *coefficients, lower, upper = map(self._text_of, parts)
+        *coefficients, lower, upper = map(self.text_of, parts)
         text = f"root([{', '.join(reversed(coefficients))}], {lower}, {upper})"
 
         def definition(new: Real) -> list[tuple[Real, set[int]]]:
@@ -282,7 +282,7 @@ class Reals(Region):
     def _coefficients(self, polynomial: fmpq_mpoly, index: int) -> list[Real]:
         return [quotient(self, one) for one in self.ring.coefficients(polynomial, index)]
 
-    def _text_of(self, value: Real) -> str:
+    def text_of(self, value: Real) -> str:
         if isinstance(value, Infinity):
             return "inf"
         value = self.adopted(value)

@@ -1,0 +1,1 @@
+"""Exact real numbers, and ways to cover every value of a variable."""

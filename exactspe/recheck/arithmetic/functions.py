@@ -1,0 +1,128 @@
+"""Numbers that are known by their enclosures, and the elementary functions."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from math import gcd
+
+from ..outcomes import Uncertified, needs, spend
+from . import polynomials as p
+from .enclosures import Enclosure, enclose
+from .polynomials import ONE, UNIT, ZERO, Number, Poly, sign
+from .reals import Generator, Infinity, Level, Quotient, less, level_of, linear_terms, serials
+from .roots import Root, simplest
+
+Terms = dict[Generator, Number]
+
+_PRECISIONS = (12, 48, 160, 480, 1600)
+_PRECISIONS_OVER_A_RANGE = (0, 1, 2, 3, 4, 5, 6, 8, 12)  # Each cuts the range as finely.
+
+
+class Enclosed(Generator):
+    """`level` is at least that of every number that its enclosures depend on."""
+
+    def __init__(self, level: Level, bounds: Callable[[int], Enclosure]) -> None:
+        self.level, self._bounds = (level[0], True, next(serials)), lru_cache(bounds)
+
+    def enclosure(self, bits: int) -> Enclosure:
+        return self._bounds(bits)
+
+    def rewritten(self, terms: Terms) -> Number | None:
+        """What to add to a sum with these terms: 0, in a form that cancels some of them."""
+        return None
+
+    def sign(self, f: Poly) -> int:
+        x = Quotient(self, f, UNIT)
+        for attempt, bits in enumerate(_PRECISIONS_OVER_A_RANGE if self.level[0] else _PRECISIONS):
+            with suppress(ArithmeticError):
+                low, high, _ = x.enclosure(bits)
+                if low > 0 or high < 0:
+                    return 1 if low > 0 else -1
+            # Enclosures never show a tie, so exact forms are tried early.
+            terms = {} if attempt else linear_terms(x, (self.level[0], True, 0))[0]
+            for one in terms:
+                if isinstance(one, Enclosed) and (zero := one.rewritten(terms)) is not None:
+                    return sign(x + zero)
+        raise Uncertified("two irrational values are not shown to be equal, nor to differ")
+
+
+class _Logarithm(Enclosed):
+    def __init__(self, of: int) -> None:
+        super().__init__(level_of(), lambda bits: enclose(Fraction(of), bits).mapped("ln"))
+        self.of = of
+
+    def rewritten(self, terms: Terms) -> Number | None:
+        """By log(ab) = log(a) + log(b), until the arguments are coprime."""
+        for other in terms:
+            if isinstance(other, _Logarithm) and 1 < (common := gcd(self.of, other.of)) < self.of:
+                parts = log(Fraction(common)) + log(Fraction(self.of // common))
+                return terms[self] * (parts - self.value)
+        return None
+
+
+@lru_cache(4096)
+def log(x: Number) -> Number:
+    needs(sign(x) > 0, "only a positive number has a logarithm")
+    if type(x := simplest(x)) is not Fraction:
+        return x if type(x) is Infinity else _image(x, lambda y: y.mapped("ln"))
+    if x.denominator > 1:
+        return log(Fraction(x.numerator)) - log(Fraction(x.denominator))
+    factor = next((n for n in range(2, min(x.numerator, 100)) if not x.numerator % n), None)
+    if factor and x < 2**64:
+        return log(Fraction(factor)) + log(x / factor)
+    return _Logarithm(x.numerator).value if x > 1 else ZERO
+
+
+def _image(x: Number, function: Callable[[Enclosure], Enclosure]) -> Number:
+    return Enclosed(level_of(x), lambda bits: function(enclose(x, bits))).value
+
+
+@lru_cache(4096)
+def exp(x: Number) -> Number:
+    if type(x) is Infinity:
+        return x if sign(x) > 0 else ZERO
+    terms, rest = linear_terms(x, (0, True, 0))
+    for one, share in terms.items():
+        if isinstance(one, _Logarithm) and type(share) is Fraction:
+            return power(Fraction(one.of), share) * exp(x - share * one.value)
+    return _image(x, lambda y: y.mapped("exp")) if terms or sign(rest) else ONE
+
+
+@lru_cache(4096)
+def atan(x: Number) -> Number:
+    """By Euler's series, each of whose terms is at most half the last, where 0 < x <= 1."""
+    if sign(x) <= 0:
+        return -atan(-x) if sign(x) else ZERO
+    if less(ONE, x):
+        return 2 * atan(ONE) - atan(1 / x)
+
+    def bounds(bits: int) -> Enclosure:
+        term, ratio = enclose(x / (1 + x * x), bits), enclose(x * x / (1 + x * x), bits)
+        total = term
+        for n in range(1, bits + 20):
+            term = term.times(ratio).times(enclose(Fraction(2 * n, 2 * n + 1), bits))
+            total = total.plus(term)
+        return total.hull(total.plus(term))
+
+    return Enclosed(level_of(x), bounds).value
+
+
+def power(base: Number, exponent: Number) -> Number:
+    if type(exponent := simplest(exponent)) is not Fraction:
+        return exp(exponent * log(base)) if sign(base) or sign(exponent) <= 0 else ZERO
+    needs(exponent >= 0 or sign(base), "division by zero")
+    base = base if exponent.denominator == 1 else _radical(simplest(base), exponent.denominator)
+    size = (base.numerator * base.denominator).bit_length() if type(base) is Fraction else 30
+    p.spend_on(abs(exponent.numerator) * (size - 1))
+    return base**exponent.numerator
+
+
+@lru_cache(4096)
+def _radical(x: Number, index: int) -> Number:
+    needs(index % 2 or sign(x) >= 0, "a negative number has no such real power")
+    if sign(x) <= 0 or type(x) is Infinity:
+        return -_radical(-x, index) if sign(x) < 0 else x if sign(x) else ZERO
+    spend(100 * index)
+    high = ONE if less(x, ONE) else 1 + x
+    return simplest(Root((-x, *[ZERO] * (index - 1), ONE), ZERO, high).value)

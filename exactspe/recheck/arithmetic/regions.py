@@ -1,0 +1,185 @@
+"""Evaluating something for every value of a variable.
+
+The variable is a generator, and each sign that it is asked for holds on a region. An evaluation
+goes the same way, step for step, wherever all its signs hold. It is repeated until all is covered.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from ..outcomes import Uncertified, every, require, spend
+from . import polynomials as p
+from .enclosures import Enclosure, enclose
+from .polynomials import ONE, UNIT, ZERO, Number, Poly, sign
+from .reals import Generator, Infinity, Quotient, less, level_of, linear_terms, serials
+from .roots import roots, simplest
+
+
+class Near(Generator):
+    """A variable just above (side 1) or below (side -1) a point, which may be infinite.
+
+    Its signs hold from there to the nearest root of the polynomials in `asked`.
+    """
+
+    def __init__(self, point: Number, side: int) -> None:
+        self.point, self.side, self.level = point, side, (next(serials), False, 0)
+        self.asked: dict[Poly, tuple[int, Number]] = {}
+
+    def leading(self, f: Poly) -> tuple[int, Number]:
+        """The n and c for which f is close to c h^n, where h is the distance from the point.
+
+        The distance from an infinite point is 1/|x|.
+        """
+        if f not in self.asked:
+            if type(self.point) is Infinity:
+                g = p.proper(f) or (ZERO,)
+                self.asked[f] = 1 - len(g), g[-1] * sign(self.point) ** (len(g) - 1)
+            else:
+                n, g = 0, f
+                while not sign(c := p.at(g, self.point)) and g:
+                    n, g = n + 1, p.plus((), p.derivative(g), Fraction(self.side, n + 1))
+                self.asked[f] = n, c
+        return self.asked[f]
+
+    def sign(self, f: Poly) -> int:
+        return sign(self.leading(f)[1])
+
+    def enclosure(self, bits: int) -> Enclosure:
+        if type(self.point) is Infinity:
+            return super().enclosure(bits)
+        end = self.point + Fraction(self.side, 2**bits)
+        self.sign((-end, ONE))
+        return enclose(self.point, bits).hull(enclose(end, bits))
+
+    def limit(self, x: Number) -> Number:
+        if level_of(x) > self.level:
+            raise Uncertified("a limit is found only of a rational function")
+        if level_of(x) < self.level:
+            return x
+        (m, a), (n, b) = self.leading(x.top), self.leading(x.bottom)
+        if m > n or not sign(a):
+            return ZERO
+        return a / b if m == n else Infinity(sign(a) * sign(b))
+
+
+def cells(start: Number, end: Number, side: int) -> Iterator[tuple[Number, Number]]:
+    """Values that stand for all that lies strictly between the ends, each with its nearer end.
+
+    The caller is done with one before it takes the next, so that its signs are known.
+    """
+    first, (low, high), found = start, (start, end)[::side], dict[Poly, list[Number]]()
+    while start is not end:
+        near = Near(start, side)
+        yield start, near.value
+        if start is not first:
+            yield start, start
+        start = end
+        for f in near.asked:
+            if f not in found:
+                found[f] = roots(f, low, high)
+            for x in found[f]:
+                if less(*(near.point, x)[::side]) and less(*(x, start)[::side]):
+                    start = x
+        start = start if start is end else simplest(start)
+
+
+Form = tuple[tuple[str, Number], ...]
+"""A linear function: the coefficients of some unknowns by name, and a constant, named ""."""
+
+
+class NotLinear(Uncertified):
+    """No combination of linear inequalities can settle a sign."""
+
+
+class Polyhedron:
+    """The values of some unknowns at which each form of `rows` is > 0 if strict, or else >= 0.
+
+    A sign that is not settled on it narrows it, and the other part goes to `pending`.
+    """
+
+    def __init__(self, rows: dict[Form, bool], pending: list[dict[Form, bool]]) -> None:
+        self.rows, self.pending, self.level = rows, pending, (next(serials), True, 0)
+        self._known: dict[Form, bool] = {}
+
+    def form(self, x: Number) -> Form:
+        terms, rest = linear_terms(x, self.level)
+        if level_of(rest, *terms.values()) >= self.level or set(map(type, terms)) - {Unknown}:
+            raise NotLinear("a comparison is not linear in its unknowns")
+        named = {one.name: c for one, c in terms.items() if isinstance(one, Unknown)}
+        return tuple(sorted({**named, "": rest}.items()))
+
+    def assume_at_least_0(self, x: Number) -> None:
+        self.rows.setdefault(self.form(x), False)
+
+    def is_positive(self, x: Number) -> bool:
+        form, opposite = self.form(x), self.form(-x)
+        if self.rows.get(form) or opposite in self.rows:
+            return opposite not in self.rows
+        if form not in self._known:
+            above, rest = {**self.rows, form: True}, {**self.rows, opposite: False}
+            self._known[form] = not _is_empty(above)
+            if self._known[form] and not _is_empty(rest):
+                self.pending.append(rest)
+                self.rows = above
+        return self._known[form]
+
+
+class Unknown(Generator):
+    def __init__(self, region: Polyhedron, name: str) -> None:
+        self.region, self.name, self.level = region, name, (region.level[0], True, next(serials))
+
+    def enclosure(self, bits: int) -> Enclosure:
+        raise NotLinear("a value is not linear in its unknowns")
+
+    def is_positive(self, f: Poly) -> bool:
+        return self.region.is_positive(Quotient(self, f, UNIT))
+
+    def sign(self, f: Poly) -> int:
+        if len(f) == 1:
+            return sign(f[0])
+        return 1 if self.is_positive(f) else -self.is_positive(p.plus((), f, -ONE))
+
+
+def everywhere(test: Callable[[Polyhedron], bool]) -> bool:
+    """Whether the test holds for all values of the unknowns that it makes."""
+    pending: list[dict[Form, bool]] = [{}]
+    return every(iter(lambda: pending and Polyhedron(pending.pop(), pending), []), test)
+
+
+def _is_empty(rows: dict[Form, bool]) -> bool:
+    """Whether some of the rows, and 1 > 0, add up to 0 > 0: a combination of Farkas.
+
+    The simplex method looks for their shares, with Bland's rule. What it finds is checked.
+    """
+    columns = [{"": ONE, ">": ONE}] + [{**dict(f), ">": Fraction(s)} for f, s in rows.items()]
+    names = sorted({name for column in columns for name in column})
+    goal = [Fraction(name == ">") for name in names]
+    table = [
+        [c.get(name, ZERO) for c in columns] + [x] for name, x in zip(names, goal, strict=True)
+    ]
+    basis = [-1 - row for row in range(len(names))]
+    table.append([sum(column, ZERO) for column in zip(*table, strict=True)])
+    while sign(table[-1][-1]):
+        entering = next((j for j in range(len(columns)) if sign(table[-1][j]) > 0), None)
+        if entering is None:
+            return False
+        leaving, least = -1, None
+        for i in sorted(range(len(names)), key=basis.__getitem__):
+            if sign(table[i][entering]) > 0:
+                ratio = table[i][-1] / table[i][entering]
+                leaving, least = (
+                    (i, ratio) if least is None or less(ratio, least) else (leaving, least)
+                )
+        pivot = [x and x / table[leaving][entering] for x in table[leaving]]
+        spend(len(table) * len(pivot))
+        for row in table:
+            if factor := row[entering]:
+                row[:] = [x - factor * y if y else x for x, y in zip(row, pivot, strict=True)]
+        table[leaving], basis[leaving] = pivot, entering
+    shares = [(columns[j], row[-1]) for j, row in zip(basis, table, strict=False) if j >= 0]
+    totals = (p.dot((c.get(name, ZERO), share) for c, share in shares) for name in names)
+    is_right = not any(sign(total - x) for total, x in zip(totals, goal, strict=True))
+    require(is_right and all(sign(share) >= 0 for _, share in shares), "a combination is wrong")
+    return True

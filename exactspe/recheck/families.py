@@ -1,0 +1,131 @@
+"""Whether a model is in a family, and whether a claim holds of all of one with real rewards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations_with_replacement, product
+from typing import TYPE_CHECKING, Any
+
+from .arithmetic.polynomials import ZERO, Number, sign
+from .arithmetic.reals import less
+from .language.evaluator import Evaluator
+from .language.syntax import names_in, parse
+from .outcomes import Uncertified, Work, every, require
+from .processes.graphs import leading_to, leading_to_cycles, reach
+
+if TYPE_CHECKING:
+    from .claims import Instance
+
+MAX_SKELETONS = 3_000
+_SHAPES = {"boundary_only", "deterministic", "acyclic", "communicating", "distracting"}
+
+
+def is_member(instance: Instance, family: dict[str, Any]) -> bool:
+    model, shape = instance.model, set(family["shape"])
+    require(shape <= _SHAPES, "a shape is unknown")
+    edges, has_boundary = model.neighbours(model.everything), "boundary_only" in shape
+    boundary = {s for s in edges if has_boundary and len(model.moves[s]) == 1 and not edges[s]}
+    moves = [(s, x.reward, x.to) for s, offered in model.moves.items() for x in offered.values()]
+    unit = (
+        1
+        if "deterministic" in shape
+        else None
+        if "probabilities" in family
+        else family["denominator"]
+    )
+
+    def may_pay(r: Number) -> bool:
+        if "rewards" in family:
+            return family["rewards"] == "real" or not less(r, ZERO)
+        return type(r) is Fraction and r.denominator == 1 and 0 <= r <= family["max_reward"]
+
+    def may_weigh(x: Number) -> bool:
+        return unit is None or (type(x) is Fraction and unit > 0 == unit % x.denominator)
+
+    recurs = bool(shape & {"communicating", "distracting"})
+    return (
+        1 <= len(edges) - len(boundary) <= family["states"]
+        and all(1 <= len(offered) <= family["actions"] for offered in model.moves.values())
+        and all(may_pay(r) and all(map(may_weigh, to.values())) for _, r, to in moves)
+        and (len(boundary) <= 2 and len(model.start) == 1)
+        and len(reach(edges, model.start)) == len(edges)
+        and not (has_boundary and any(sign(r) or not to for s, r, to in moves if s not in boundary))
+        and not ("acyclic" in shape and leading_to_cycles(edges))
+        and not (recurs and not all(to for _, _, to in moves))
+        and not (recurs and len(leading_to(edges, model.start)) < len(edges))
+        and ("distracting" not in shape or Evaluator(instance, {}).apply("distracting"))
+    )
+
+
+def holds_of_family(
+    instance: Instance, family: dict[str, Any], decided: Callable[[Instance], bool]
+) -> bool:
+    """Each model whose rewards are unknowns is a case of its own, with a range for each of them."""
+    require({"rewards", "probabilities"} & family.keys(), "one model proves no conjecture")
+    case, claim = instance.case, instance.claim
+    has_real_chances = "probabilities" in family and "deterministic" not in family["shape"]
+    if has_real_chances or "rewards" not in family or "distracting" in family["shape"]:
+        raise Uncertified("a family's proof is certified only with real rewards and listed chances")
+    texts = [claim["claim"], claim.get("assume", "0"), *claim.get("for", [])]
+    if case.get("policies") or any('"' in x or "'" in x for x in texts):
+        raise Uncertified(
+            "a family's proof is certified only if it names no policy, state or action"
+        )
+    skeletons = list(zip(range(MAX_SKELETONS + 1), _skeletons(family), strict=False))
+    if len(skeletons) > MAX_SKELETONS:
+        raise Uncertified(f"the family passes the limit of {MAX_SKELETONS} skeletons")
+    used, work = set().union(*(names_in(parse(x)) for x in texts)), Work.left
+    prefix = "x" * (
+        1
+        + max(
+            map(
+                len,
+                [*used, *instance.parameters, claim.get("discount", ""), case.get("discount", "")],
+            )
+        )
+    )
+
+    def holds(states: dict[str, Any]) -> bool:
+        Work.left, paid = (
+            work,
+            [does for on in states.values() for does in on.values() if "reward" in does],
+        )
+        names = [f"{prefix}{n}" for n in range(len(paid))]
+        for name, does in zip(names, paid, strict=True):
+            does["reward"] = name
+        parameters = {**instance.parameters, **dict.fromkeys(names, "0")}
+        within = "> -inf" if family["rewards"] == "real" else ">= 0"
+        one = replace(
+            instance,
+            case={**case, "parameters": parameters, "models": [{"start": "s0", "states": states}]},
+            claim={**claim, "for": [f"{name} {within}" for name in names] + claim.get("for", [])},
+            models={},
+        )
+        if not is_member(one, family):
+            return True
+        if not used.isdisjoint(one.model.names - {"s0", "a0"}):
+            raise Uncertified("a family's proof is certified only if it names no state or action")
+        return decided(one)
+
+    return every((states for _, states in skeletons), holds)
+
+
+def _skeletons(family: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    unit = 1 if "deterministic" in family["shape"] else family["denominator"]
+    has_boundary = "boundary_only" in family["shape"]
+    for inner, ends in product(range(1, family["states"] + 1), range(3 if has_boundary else 1)):
+        names = [f"s{n}" for n in range(inner)] + [f"end{n}" for n in range(ends)]
+        if len(names) ** min(unit, 20) > MAX_SKELETONS or family["actions"] > 4:
+            raise Uncertified(f"the family passes the limit of {MAX_SKELETONS} skeletons")
+        rows = combinations_with_replacement(names, unit if names[1:] else 1)
+        moves = [{"to": {s: f"{row.count(s)}/{len(row)}" for s in row}} for row in rows]
+        moves = moves if has_boundary else [{"reward": "", **x} for x in [{}, *moves]]  # type: ignore[dict-item]
+        offers = [x for n in range(family["actions"]) for x in product(moves, repeat=n + 1)]
+        for chosen in product(offers, repeat=inner):
+            states = {
+                s: {f"a{n}": dict(x) for n, x in enumerate(on)}
+                for s, on in zip(names, chosen, strict=False)
+            }
+            yield states | {s: {"stop": {"reward": ""}} for s in names[inner:]}  # type: ignore[dict-item]

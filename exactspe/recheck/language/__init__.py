@@ -1,0 +1,1 @@
+"""The claim language: its text, its values, its primitives, and the evaluation of a term."""

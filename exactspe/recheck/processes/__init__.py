@@ -1,0 +1,1 @@
+"""Models, the values of their policies, and their optima."""

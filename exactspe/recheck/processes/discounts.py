@@ -1,0 +1,137 @@
+"""Discounts: the weight phi(t) of a reward at delay t."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from copy import copy
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from ..arithmetic.functions import power
+from ..arithmetic.polynomials import ONE, ZERO, Number, dot, sign
+from ..arithmetic.reals import Infinity, Level, compare, less, level_of
+from ..arithmetic.regions import Polyhedron, Unknown
+from ..outcomes import OutsideDomain
+
+Term = tuple[Number, Number, Number]
+"""c, delta and k, for c delta^t / (1 + kt). c is not 0, 0 < delta <= 1, and k = 0 or delta = 1."""
+
+
+class Discount:
+    """The weights in `head`, and then the sum of `terms`, or else a `formula`.
+
+    `falls` says that they are shown never to rise after the head.
+    """
+
+    def __init__(self, head: tuple[Number, ...], terms: tuple[Term, ...] = ()) -> None:
+        self.head, self.terms = head, terms
+        self.formula: Callable[[int], Number] | None = None
+        self.falls = all(sign(c) > 0 for c, _, _ in terms)
+        self.level = level_of(*head, *(x for term in terms for x in term))
+        self.is_overtaking = False
+        self.weight = lru_cache(None)(self._weight)
+
+    def _weight(self, t: int) -> Number:
+        if t < len(self.head):
+            found = self.head[t]
+        elif self.formula:
+            return self.formula(t)
+        else:
+            found = dot((c / (1 + k * t), power(x, Fraction(t))) for c, x, k in self.terms)
+        return checked(found)
+
+    @property
+    def rate(self) -> Number | None:
+        """delta, if the weights after the head are a multiple of delta^t."""
+        return self.terms[0][1] if len(self.terms) == 1 and not self.terms[0][2] else None
+
+    @property
+    def is_exponential(self) -> bool:
+        return not self.head and self.rate not in (None, ONE) and self.terms[0][0] == ONE
+
+    @property
+    def is_summable(self) -> bool:
+        return not self.formula and all(delta != 1 for _, delta, _ in self.terms)
+
+    @property
+    def never_vanishes(self) -> bool:
+        return bool(self.terms) and all(map(sign, self.head))
+
+    @cached_property
+    def overtaking(self) -> Discount:
+        """The same weights, with values that keep the rate at which they diverge."""
+        if self.is_summable:
+            return self
+        (other := copy(self)).is_overtaking = True
+        return other
+
+    @property
+    def never_rises(self) -> bool:
+        weights = map(self.weight, range(len(self.head) + 1))
+        return self.falls and not any(less(a, b) for a, b in pairwise(weights))
+
+
+def checked(weight: Number) -> Number:
+    _within(type(weight) is not Infinity and not less(weight, ZERO), "a weight is not a size")
+    return weight
+
+
+def _within(condition: bool, fault: str) -> None:
+    if not condition:
+        raise OutsideDomain(fault)
+
+
+def summed(head: Iterable[Number], terms: Iterable[Term] = ()) -> Discount:
+    """A discount with plain parameters stays one object, so that its values are found once."""
+    weights, parts = list(map(checked, head)), tuple(terms)
+    while weights and weights[-1] == Discount((), parts).weight(len(weights) - 1):
+        weights.pop()
+    return _shared(tuple(weights), parts)
+
+
+_shared = lru_cache(1024)(Discount)
+
+
+def quasi_hyperbolic(beta: Number, delta: Number) -> Discount:
+    _within(not any(less(x, ZERO) or less(ONE, x) for x in (beta, delta)), "they lie in [0, 1]")
+    if not sign(beta) or not sign(delta):
+        return summed([ONE])
+    return summed([ONE] * (beta != ONE), [(beta, delta if compare(delta, ONE) else ONE, ZERO)])
+
+
+def exponential(gamma: Number) -> Discount:
+    _within(less(gamma, ONE), "gamma must lie in [0, 1)")
+    return quasi_hyperbolic(ONE, gamma)
+
+
+def hyperbolic(k: Number) -> Discount:
+    return summed([ONE], [(ONE, ONE, k)]) if sign(checked(k)) else UNDISCOUNTED
+
+
+UNDISCOUNTED = quasi_hyperbolic(ONE, ONE)
+NAMED: dict[tuple[str, int], Callable[..., Discount]] = {
+    ("exponential", 1): exponential,
+    ("hyperbolic", 1): hyperbolic,
+    ("quasi_hyperbolic", 2): quasi_hyperbolic,
+}
+
+
+def by_formula(formula: Callable[[int], Number], falls_from: int | None, level: Level) -> Discount:
+    discount = Discount(tuple(map(formula, range(falls_from or 1))))
+    discount.formula, discount.falls, discount.level = formula, falls_from is not None, level
+    return discount
+
+
+def unknown(region: Polyhedron) -> Discount:
+    """phi(t): the weights begin at 1, never rise, and are never negative."""
+    weights = [ONE]
+
+    def weight(t: int) -> Number:
+        while len(weights) <= t:
+            weights.append(Unknown(region, f"phi({len(weights)})").value)
+            region.assume_at_least_0(weights[-1])
+            region.assume_at_least_0(weights[-2] - weights[-1])
+        return weights[t]
+
+    return by_formula(weight, None, region.level)

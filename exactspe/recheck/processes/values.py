@@ -1,0 +1,228 @@
+"""The value of a policy: the sum of phi(t) r(t), where r(t) is its expected reward at delay t."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from ..arithmetic import polynomials as p
+from ..arithmetic.enclosures import Enclosure, enclose
+from ..arithmetic.functions import Enclosed, Terms, log, power
+from ..arithmetic.polynomials import ONE, ZERO, Number, Poly, sign
+from ..arithmetic.reals import Infinity, level_of
+from ..arithmetic.regions import Near
+from ..arithmetic.roots import roots
+from ..outcomes import Uncertified, require, spend
+from .chains import Chain, chain_of
+from .discounts import Discount, hyperbolic
+from .model import Chances, Model, Plan, Policy, Vector, expected
+
+
+class Oscillates(Uncertified):
+    """A sum neither converges nor diverges."""
+
+
+def occupancy(model: Model, behaviour: Policy | Plan, start: Chances, steps: int) -> Chances:
+    """Where the process is after the steps."""
+    if isinstance(behaviour, Plan):
+        first = min(steps, behaviour.decisions)
+        middle = occupancy(model, behaviour.first, start, first)
+        return occupancy(model, behaviour.rest, middle, steps - first)
+    known = model.remember((behaviour, start), lambda: [start])
+    while len(known) <= steps and known[-1]:
+        known.append(chain_of(model, behaviour).advance(known[-1]))
+    return known[min(steps, len(known) - 1)]
+
+
+def reward_at(model: Model, behaviour: Policy | Plan, start: Chances, delay: int) -> Number:
+    there = occupancy(model, behaviour, start, delay)
+    while isinstance(behaviour, Plan):
+        is_first = delay < behaviour.decisions
+        behaviour, delay = (
+            behaviour.first if is_first else behaviour.rest,
+            delay - behaviour.decisions,
+        )
+    return expected(there, chain_of(model, behaviour).rewards)
+
+
+def value(model: Model, discount: Discount, how: Policy | Plan, at: Vector, delay: int) -> Number:
+    """That of starting to follow a policy after a delay, as it is seen now."""
+    if isinstance(how, Plan):
+        early, at = _walk(chain_of(model, how.first), discount, at, delay, delay + how.decisions)
+        return early + value(model, discount, how.rest, at, delay + how.decisions)
+    chain = chain_of(model, how)
+    result, at = _walk(chain, discount, at, delay, len(discount.head))
+    delay, at = max(delay, len(discount.head)), {s: at[s] for s in at if s in chain.paying}
+    if at and discount.formula:
+        is_bounded = discount.falls and chain.lasting.isdisjoint(at)
+        if not is_bounded and not chain.unending.isdisjoint(at):
+            raise Uncertified("the rewards do not end, and the rest of their sum has no bound")
+        return result + _series(chain, discount, at, delay)
+    for c, delta, k in discount.terms if at else ():
+        if delta != 1:
+            result += c * power(delta, Fraction(delay)) * expected(at, chain.values(delta))
+        elif not chain.lasting.isdisjoint(at) and (gain := sign(expected(at, chain.laurent(-1)))):
+            growth = _growth(chain, k, at, delay) if discount.is_overtaking else None
+            result += c * Infinity(gain, diverges=True, growth=growth)
+        else:
+            result += c * (_series(chain, hyperbolic(k), at, delay) if k else _total(chain, at))
+    return result
+
+
+def _growth(chain: Chain, k: Number, at: Vector, delay: int) -> tuple[Number, Number, Number]:
+    """The partial sums are the gain times those of 1/(1 + kt), plus a sum that converges."""
+    gain, phi = expected(at, chain.laurent(-1)), hyperbolic(k)
+    excess = _series(chain, phi, at, delay) if k else _total(chain, at)
+    return k, gain, excess - p.dot((gain, phi.weight(t)) for t in range(delay))
+
+
+def converges(model: Model, discount: Discount, policy: Policy, at: Vector) -> bool:
+    chain = chain_of(model, policy)
+    if discount.is_summable or (discount.falls and chain.lasting.isdisjoint(at)):
+        return True
+    try:
+        return type(value(model, discount, policy, at, 0)) is not Infinity
+    except Oscillates:
+        return False
+
+
+def _walk(chain: Chain, phi: Discount, at: Vector, delay: int, end: float) -> tuple[Number, Vector]:
+    """The value of the rewards before a delay, and where the process is then."""
+    result = ZERO
+    while at and delay < end:
+        if reward := expected(at, chain.rewards):
+            result += phi.weight(delay) * reward
+        at, delay = chain.advance(at), delay + 1
+        at = at if end < float("inf") else {s: at[s] for s in at if s in chain.paying}
+    return result, at
+
+
+def _total(chain: Chain, at: Vector) -> Number:
+    """With no gain the sum is the bias, unless it oscillates: a pole at a root of unity."""
+    if not chain.lasting.isdisjoint(at):
+        top: Poly = ()
+        for state, share in at.items():
+            top = p.plus(top, chain.numerators[state], share)
+        bottom = p.proper(chain.denominator)
+        bottom = p.divided(bottom, p.remainders(bottom, top)[-1])[0]
+        for period in range(2, max(map(len, chain.components)) + 1):
+            if p.remainders(bottom, (ONE,) * period)[-1][1:]:
+                raise Oscillates("the undiscounted sum of the rewards oscillates")
+    return expected(at, chain.laurent(0))
+
+
+def _series(chain: Chain, discount: Discount, at: Vector, delay: int) -> Number:
+    """The value, where the gain is 0. What ends is added up, and the rest is left as tails."""
+    ending = {s: x for s, x in at.items() if s not in chain.unending}
+    tails = (
+        (x, chain.model.remember(key := (chain, s, discount, delay), lambda: Tail(*key)).value)
+        for s, x in at.items()
+        if s in chain.unending
+    )
+    return _walk(chain, discount, ending, delay, float("inf"))[0] + p.dot(tails)
+
+
+class Tail(Enclosed):
+    """The sum of phi(delay + t) (r(t) - gain), from one state, where phi falls.
+
+    With h(t) = P^t bias, r(t) - gain = h(t) - h(t + 1), and max |h(t)| never grows. So, summing by
+    parts, the terms from T on come to at most 2 phi(delay + T) max |h(T)|.
+    """
+
+    def __init__(self, chain: Chain, state: str, discount: Discount, delay: int) -> None:
+        shares = (x for row in chain.policy.values() for x in row.values())
+        super().__init__(max(chain.model.level, level_of(*shares), discount.level), self._sum)
+        self.chain, self.state, self.discount, self.delay = chain, state, discount, delay
+
+    def _sum(self, bits: int) -> Enclosure:
+        h = self.chain.model.remember((self.chain, bits), lambda: _biases(self.chain, bits))
+        total, s = enclose(ZERO, bits), self.state
+        weights = self.chain.model.remember((self.discount, bits), list[Enclosure])
+        while len(weights) < self.delay + len(h):
+            weights.append(enclose(self.discount.weight(len(weights)), bits))
+        for t in range(len(h) - 1):
+            total = total.plus(weights[self.delay + t].times(h[t][s].plus(h[t + 1][s].negated())))
+        size = reduce(Enclosure.hull, h[-1].values())
+        error = weights[self.delay + len(h) - 1].times(size.hull(size.negated()))
+        return total.plus(error).plus(error)
+
+    def rewritten(self, terms: Terms) -> Number | None:
+        """Value is linear, so all the tails under one discount are the value of one stream."""
+        z, stream, tails = Near(ZERO, 1), ZERO, ZERO
+        for one, share in terms.items():
+            if isinstance(one, Tail) and one.discount is self.discount:
+                chain, gain = one.chain, one.chain.laurent(-1).get(one.state, ZERO)
+                own = z.quotient(chain.numerators[one.state], chain.denominator)
+                stream += share * z.value**one.delay * (own - gain / (1 - z.value))
+                tails += share * one.value
+        top, bottom = z.parts(stream)
+        rewards, rest = p.divided(top, bottom := p.proper(bottom))
+        later = _integral(self, rest, bottom) if p.proper(rest) else ZERO
+        return None if later is None else later + _weighed(self.discount, rewards) - tails
+
+
+def _weighed(discount: Discount, rewards: Poly) -> Number:
+    return p.dot((reward, discount.weight(t)) for t, reward in enumerate(rewards) if reward)
+
+
+def _biases(chain: Chain, bits: int) -> list[dict[str, Enclosure]]:
+    """Enclosures of h(0), h(1), ..., until they are small, or many."""
+    rows = {s: [(u, enclose(c, bits)) for u, c in on.items()] for s, on in chain.paying.items()}
+    h = [{s: enclose(chain.laurent(0).get(s, ZERO), bits) for s in rows}]
+    zero, small = enclose(ZERO, bits), Decimal(2) ** (-4 - bits)
+    while len(h) < 40 + 16 * bits and any(
+        min(abs(x.low), abs(x.high)) > small for x in h[-1].values()
+    ):
+        steps = {s: (c.times(h[-1][u]) for u, c in row) for s, row in rows.items()}
+        h.append({s: reduce(Enclosure.plus, terms, zero) for s, terms in steps.items()})
+    return h
+
+
+def _integral(tail: Tail, top: Poly, bottom: Poly) -> Number | None:
+    """The hyperbolic value of the stream top/bottom, if a certified integral differs from a
+    multiple of it by a stream that ends.
+    """
+    model, discount = tail.chain.model, tail.discount
+    if discount.formula or not p.are_rational([k := discount.terms[0][2], *top, *bottom]):
+        return None
+    model.ask("integral", (top, bottom, k), numerator=top, denominator=bottom, k=k)
+    for entry in model.evidence.entries.values():
+        question = entry["question"]
+        if question["kind"] == "integral" and question["k"] == p.text(k):
+            f, g = _read(question["numerator"]), _read(question["denominator"])
+            rewards, rest = p.divided(f, g or p.UNIT)
+            ours, theirs = p.times(top, g), p.times(rest, bottom)
+            if theirs and not p.plus(ours, theirs, -ours[-1] / theirs[-1]):
+                whole = _rise(entry["answer"], f, g, k) - _weighed(discount, rewards)
+                return ours[-1] / theirs[-1] * whole
+    return None
+
+
+def _read(coefficients: list[str]) -> Poly:
+    return p.poly(map(p.rational, coefficients))
+
+
+def _rise(answer: Any, top: Poly, bottom: Poly, k: Fraction) -> Number:
+    """With k = a/b, the sum of r(t)/(1 + kt) is the integral of b u^(b-1) G(u^a) over [0, 1].
+
+    The evidence is an antiderivative, f/g + the sum of c log h, which is differentiated here.
+    """
+    f, g = _read(answer["numerator"]), _read(answer["denominator"])
+    logs = [(p.rational(term["factor"]), _read(term["of"])) for term in answer["logs"]]
+    for h in (g, *(h for _, h in logs)):
+        is_regular = p.at(h, ZERO) and p.at(h, ONE) and not roots(h, ZERO, ONE)
+        require(is_regular, "an antiderivative has a singularity between 0 and 1")
+    above = p.plus(p.times(p.derivative(f), g), p.times(f, p.derivative(g)), -ONE)
+    below = p.times(g, g)
+    for factor, h in logs:
+        above = p.plus(p.times(above, h), p.times(below, p.derivative(h)), factor)
+        below = p.times(below, h)
+    spend(k.numerator + k.denominator)
+    to_the_a, to_the_b = ((ZERO,) * n + (ONE,) for n in (k.numerator, k.denominator))
+    integrand = p.times(p.derivative(to_the_b), p.composed(top, to_the_a))
+    holds = p.times(above, p.composed(bottom, to_the_a)) == p.times(integrand, below)
+    require(holds, "an antiderivative does not have the right derivative")
+    rises = p.dot((factor, log(p.at(h, ONE) / h[0])) for factor, h in logs)
+    return p.at(f, ONE) / p.at(g, ONE) - p.at(f, ZERO) / g[0] + rises
