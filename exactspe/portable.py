@@ -27,7 +27,7 @@ class Portable:
             def reducer_override(self, item: Any) -> Any:
                 if isinstance(item, BaseException):
                     return _error, (type(item), item.args, vars(item))
-                reduce = _REDUCERS.get(type(item), super().reducer_override)
+                reduce = _REDUCERS.get(type(item)) or super().reducer_override
                 return reduce(item)
 
         Pickler(written := io.BytesIO()).dump(vars(self))

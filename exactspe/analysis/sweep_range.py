@@ -61,7 +61,7 @@ def sweep_ranges(
     if has_ends and (len(over) == 2 or not all(map(is_name, over))):
         raise InputError("--from and --to go with one name; else write ranges, such as 0 < b < 1")
     chosen: list[SweepRange] = []
-    for text in over or [None]:
+    for text in [*over] or list[str | None]([None]):
         earlier = [one.parameter for one in chosen]
         if text is None or is_name(text):
             chosen.append(_named(instance, text, lower, upper))

@@ -132,7 +132,9 @@ class Solution(Portable):
             plain(self._solution.costs(agent) or []),
             [list(map(bridge.state_object, outcome.route.states)) for outcome in agent.outcomes],
             bridge.choices(bridge.instance.model, agent.choices),
-            agent.policies and Policies(agent.policies, bridge.policy, bridge.table),
+            None
+            if agent.policies is None
+            else Policies(agent.policies, bridge.policy, bridge.table),
             plain(values),
             [to_sympy(welfare.price(one)) for one in values]
             if isinstance(welfare, Welfare)
@@ -183,9 +185,8 @@ def solve(
 ) -> Solution:
     instance = bridge.instance.under(discount_expression(under))
     instance.model.check_rewards()
-    questions = solving.Questions(
-        *map(discount_expression, (believes, welfare)), gamma_star=gamma_star
-    )  # type: ignore[misc]
+    discounts = discount_expression(believes), discount_expression(welfare)
+    questions = solving.Questions(*discounts, gamma_star)
     return Solution(solving.solve(instance, questions, Limits(bridge.max_work)), bridge)
 
 

@@ -18,7 +18,7 @@ from exactspe.claims.results import CaseResult, ClaimResult, Verification
 from exactspe.errors import ExactspeError
 from exactspe.formats.files import write_whole
 from exactspe.recheck import claims, document
-from exactspe.recheck.outcomes import Rejected, WrongVerdict
+from exactspe.recheck.outcomes import Meaningless, Rejected, WrongVerdict
 from exactspe.specs.case import Case, Verdict
 
 
@@ -38,7 +38,9 @@ def verification_of(result: ClaimResult, instance: Instance, max_work: float) ->
     fault = _certify(written, result, subject, max_work)[2]
     if fault is None:
         return Verification("verified")
-    return Verification("rejected" if isinstance(fault, Rejected) else "uncertified", str(fault))
+    # The re-checker may take the parts of a claim in another order, and meet one that has no value.
+    is_rejected = isinstance(fault, Rejected) and not isinstance(fault, Meaningless)
+    return Verification("rejected" if is_rejected else "uncertified", str(fault))
 
 
 def _counterexample(result: ClaimResult) -> Instance | None:
@@ -61,7 +63,8 @@ def _cases(result: CaseResult, max_work: float) -> Iterator[dict[str, Any]]:
 def _case(
     file: str, case: Case, instance: Instance | None, judged: Sequence[ClaimResult], max_work: float
 ) -> dict[str, Any]:
-    written, entries, evidence = statement.case_json(file, case, instance), [], {}
+    written, entries = statement.case_json(file, case, instance), []
+    evidence: dict[str, Any] = {}
     if instance is not None and not instance.model.unnamed_rewards:
         written["models"] = statement.models_json(instance)
     for result in judged:

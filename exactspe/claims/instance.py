@@ -197,8 +197,10 @@ class Instance:
             raise InputError(f"{name} has no value: bind it with `for`, or add it to `parameters`")
         return self._once(name, lambda: self.constant(self.case.parameters[name]))
 
-    def policy(self, name: str) -> Value:
-        return self._once(name, lambda: self._policy(name, self.case.policies[name]))
+    def policy(self, name: str) -> Policy:
+        found = self._once(name, lambda: self._policy(name, self.case.policies[name]))
+        assert isinstance(found, Policy)
+        return found
 
     def constant(self, expression: Expression, *, is_rational: bool = False) -> Real:
         """A number of the model or of a policy. `is_rational` lapses once `for` binds a name."""

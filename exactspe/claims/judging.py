@@ -73,8 +73,8 @@ def judge(
         return ClaimResult(claim, Verdict.UNDECIDED, reason=str(reason))
     if isinstance(found, Proof):
         notes = emptiness_notes(claim, instance, max_work)
-        reason = RESTS_ON_Z3 * found.rests_on_z3
-        return ClaimResult(claim, Verdict.PROVED, reason=reason, instance=instance, notes=notes)
+        how = RESTS_ON_Z3 * found.rests_on_z3
+        return ClaimResult(claim, Verdict.PROVED, reason=how, instance=instance, notes=notes)
     return ClaimResult(claim, Verdict.REFUTED, witness_of(found, max_work), instance=found.instance)
 
 

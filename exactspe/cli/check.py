@@ -138,9 +138,9 @@ class _Run:
     def check(self, path: Path) -> Shown:
         def print_news(result: CaseResult) -> None:
             if not self.as_json:
-                for line in case_lines(result, self._printed):
-                    bar.echo(line)
-                self._printed = len(result.claims)
+                lines, self._printed = list(case_lines(result, self._printed)), len(result.claims)
+                if lines:
+                    bar.echo("\n".join(lines))
 
         self._printed = None
         with progress_bar() as bar:

@@ -128,4 +128,4 @@ def _skeletons(family: dict[str, Any]) -> Iterator[dict[str, Any]]:
                 s: {f"a{n}": dict(x) for n, x in enumerate(on)}
                 for s, on in zip(names, chosen, strict=False)
             }
-            yield states | {s: {"stop": {"reward": ""}} for s in names[inner:]}  # type: ignore[dict-item]
+            yield states | {s: {"stop": {"reward": ""}} for s in names[inner:]}

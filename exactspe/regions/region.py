@@ -8,7 +8,7 @@ left. The parts that were split off are covered in the same way. Nothing is left
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Self, TypeVar
+from typing import Any, TypeVar
 
 from exactspe.budget import spend
 from exactspe.errors import Undecided, unless_undecided
@@ -26,8 +26,8 @@ class Region(ABC):
         """A simple point of the region. Raises `Undecided` if none is found."""
 
     @abstractmethod
-    def rest(self) -> Sequence[Self]:
-        """The parts that the run has split off. The last is covered first."""
+    def rest(self) -> Sequence[Any]:
+        """The parts that the run has split off, each of its own kind. The last is covered first."""
 
 
 def explore(region: R, compute: Callable[[R], T]) -> Iterator[tuple[R, T | Undecided]]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import accumulate
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -32,12 +32,12 @@ class Weights(Region):
 
     def __init__(self, conditions: list[_Condition] | None = None) -> None:
         self.conditions = conditions or []
-        self._rest: list[Self] = []
+        self._rest: list[Weights] = []
 
     def weight(self, delay: int) -> Real:
         return LinearForm(self, {delay: ONE}) if delay else ONE
 
-    def rest(self) -> list[Self]:
+    def rest(self) -> list[Weights]:
         return self._rest
 
     def sample(self) -> list[fmpq]:
@@ -61,7 +61,7 @@ class Weights(Region):
     def _choose(self, cases: list[_Condition]) -> _Condition:
         chosen, *others = (case for case in cases if _mixture([*self.conditions, case]))
         if others:
-            self._rest += [type(self)([*self.conditions, other]) for other in reversed(others)]
+            self._rest += [Weights([*self.conditions, other]) for other in reversed(others)]
             self.conditions.append(chosen)
         return chosen
 

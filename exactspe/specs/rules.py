@@ -110,7 +110,9 @@ class _Ready:
 
     def __init__(self, rule: Rule, slots: Slots, variables: _Variables, values: Evaluating) -> None:
         def compiled(expression: Expression | None, kind: Kind) -> Compiled | None:
-            return expression and values.formula(expression, slots, variables.words, kind)[0]
+            if expression is None:
+                return None
+            return values.formula(expression, slots, variables.words, kind)[0]
 
         self.line, self.ranges = rule.line, []
         for one in rule.ranges:
@@ -126,7 +128,7 @@ class _Ready:
                 place = variables.place_of(name)
             update = values.formula(expression, slots, variables.words, variables.slots[place][1])
             self.updates.append((place, update[0], variables.members[place]))
-        self.to = rule.to and [_Ready(outcome, slots, variables, values) for outcome in rule.to]
+        self.to = [_Ready(outcome, slots, variables, values) for outcome in rule.to or ()]
 
     def paid(self, case: Sequence[Any]) -> Real:
         paid = ZERO if self.reward is None else ZERO + self.reward(case)
@@ -212,7 +214,7 @@ class _Exploration:
 
     def _action(self, name: str, rule: _Ready, state: tuple[Any, ...], case: Any) -> Action:
         reward = rule.paid(case)
-        if rule.to is None:
+        if not rule.to:
             return Action(name, reward, ())
         chances: dict[int, Real] = {}
         extras: dict[int, Real] = {}

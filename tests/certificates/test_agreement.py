@@ -1,87 +1,77 @@
-"""On random models, the re-checker reaches the engines' verdicts, and never the opposite ones."""
+"""On random models, the prelude gives the engines' verdicts, and never the opposite ones."""
 
 import json
+import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exactspe.checkers.registry import CLAIM_FUNCTIONS
+from exactspe.recheck.language.evaluator import Evaluator
+from exactspe.recheck.language.primitives import PRIMITIVES
+from exactspe.recheck.language.syntax import PRELUDE
 from tests.certificates.certifying import certify, claims_of, outcomes, recheck
+from tests.helpers import CASES, run
+from tests.random_cases import DISCOUNTED, DISCOUNTS, OF_THE_MODEL, OVER_RANGES, cases
 
-STATES = ["s", "u", "v"]
-DISCOUNTS = [
-    "exponential(2/3)",
-    "exponential(0)",
-    "hyperbolic(1)",
-    "hyperbolic(1/3)",
-    "hyperbolic(2)",
-    "quasi_hyperbolic(1/2, 9/10)",
-    "quasi_hyperbolic(1/3, 1)",
-    "undiscounted",
-]
-CLAIMS = [
-    "V(p) >= V(q)",
-    "V(p, u) < 2",
-    "V(mixed) <= Q(q, s, a)",
-    "spe(p)",
-    "optimal(q)",
-    "optimum() > 1",
-    "bpo()",
-    "len(equilibria()) == 1",
-]
-LONG_RUN = [
-    "blackwell(p) or blackwell(mixed)",
-    "gamma_star() < 1/2",
-    "gamma_star() == 0 or gamma_star() > sqrt(1/2)",
-    "diameter() < 4",
-]
+CLAIMS = [*DISCOUNTED, *OF_THE_MODEL, *OVER_RANGES]
+OPPOSITE = {"proved": "refuted", "refuted": "proved"}
+# Best plans under a mixture are only enclosed, which takes long.
+QUICK = [one for one in DISCOUNTS if "+" not in one]
 
-targets = st.sampled_from([*STATES, "end"])
-outcomes_of_a_move = targets | st.lists(targets, min_size=2, max_size=2, unique=True).map(
-    lambda pair: dict(zip(pair, ["1/4", "3/4"], strict=True))
+
+def test_every_claim_function_is_defined_and_tried():
+    assert CLAIM_FUNCTIONS.keys() <= {*PRELUDE, *PRIMITIVES}
+    tried = set(re.findall(r"\w+", json.dumps(CLAIMS)))
+    # These need a special model, and the shipped cases have them.
+    assert CLAIM_FUNCTIONS.keys() - tried == {"R_max", "r_d", "s_H", "s_d", "path", "variable"}
+
+
+@pytest.mark.parametrize("uses_shortcuts", [True, False])
+@settings(max_examples=max(12, settings().max_examples // 4))
+@given(cases(QUICK), st.permutations(CLAIMS))
+def test_a_verdict_is_verified_and_its_opposite_is_not(
+    tmp_path_factory, uses_shortcuts, case, claims
+):
+    folder = tmp_path_factory.mktemp("case")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Evaluator, "uses_shortcuts", uses_shortcuts)
+        certificate = certify(folder, json.dumps({**case, "claims": claims[:15]}))
+        stated, found = claims_of(certificate), outcomes(recheck(folder, certificate))
+        assert found == ["uncertified" if "uncertified" in one else "verified" for one in stated]
+        if case["discount"] == "exponential(2/3)":
+            assert all(
+                one["verdict"] == "undecided" or "z3" in one.get("uncertified", "z3")
+                for one in stated
+            )
+        for claim in stated:
+            claim["verdict"] = OPPOSITE.get(claim["verdict"], claim["verdict"])
+        flipped = outcomes(recheck(folder, certificate))
+    assert flipped == ["REJECTED" if one == "verified" else one for one in found]
+
+
+@pytest.mark.parametrize(
+    ("target", "fault", "claim"),
+    [
+        (
+            "claims.evaluation.limits.limit_along",
+            lambda compute, point, side: point,
+            "limit(2*x, g, 1) == 1",
+        ),
+        ("solvers.fast.FastEngine.obeys_bellman", lambda *_: True, "bpo()"),
+        ("solvers.fast.FastEngine.may_deviate", lambda *_: (), "all(spe(p) for p in policies())"),
+        ("claims.deciding.cover", lambda *_: iter(()), "{claim: x != 1/3, for: 0 < x < 1}"),
+    ],
 )
-moves = st.fixed_dictionaries(
-    {"reward": st.sampled_from([0, 0, 0, 1, 2, 5, -1, -3])}, optional={"to": outcomes_of_a_move}
-)
-models = st.fixed_dictionaries(
-    dict.fromkeys(STATES, st.fixed_dictionaries(dict.fromkeys("ab", moves)))
-)
-policies = st.fixed_dictionaries(dict.fromkeys(STATES, st.sampled_from("ab")))
-
-
-def assert_agreement(folder, states, p, q, discount, claims):
-    case = {
-        "model": {"states": {**states, "end": {}}},
-        "discount": discount,
-        "policies": {"p": p, "q": q, "mixed": {**p, "s": {"a": "1/3", "b": "2/3"}}},
-        "claims": claims,
-    }
-    certificate = certify(folder, json.dumps(case))
-    assert len(claims_of(certificate)) == len(claims)
-    found = outcomes(recheck(folder, certificate))
-    assert found == [
-        "uncertified" if "uncertified" in c else "verified" for c in claims_of(certificate)
-    ]
-    for claim in claims_of(certificate):
-        claim["verdict"] = {"proved": "refuted", "refuted": "proved"}.get(
-            claim["verdict"], "proved"
-        )
-        claim.pop("uncertified", None)
-    flipped = outcomes(recheck(folder, certificate, "--max-work", "0.3"))
-    assert ("verified", "verified") not in zip(found, flipped, strict=True)
-    return found
-
-
-@settings(max_examples=max(15, settings().max_examples // 5))
-@given(models, policies, policies, st.sampled_from(DISCOUNTS))
-def test_values_and_equilibria(tmp_path_factory, states, p, q, discount):
-    found = assert_agreement(tmp_path_factory.mktemp("case"), states, p, q, discount, CLAIMS)
-    assert discount != "exponential(2/3)" or "uncertified" not in found
-
-
-@settings(max_examples=max(10, settings().max_examples // 5))
-@given(models, policies, policies)
-def test_the_long_run(tmp_path_factory, states, p, q):
-    found = assert_agreement(
-        tmp_path_factory.mktemp("case"), states, p, q, "undiscounted", LONG_RUN
+def test_a_fault_in_the_engines_is_a_loud_failure(tmp_path, monkeypatch, target, fault, claim):
+    monkeypatch.setattr(f"exactspe.{target}", fault)
+    model = CASES / "procrastination.case.yaml"
+    case = tmp_path / "a.case.yaml"
+    case.write_text(
+        f"parameters: {{x: 3}}\nmodel: {{file: {model}}}\ndiscount: hyperbolic(1)\nclaims:\n- {claim}"
     )
-    assert set(found) == {"verified"}
+    assert run("check", case).exit_code == 0
+    result = run("check", case, "--verify")
+    assert result.exit_code == 1
+    assert re.search("REJECTED by the re-checker.*please report it", result.stdout)

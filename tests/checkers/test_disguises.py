@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactspe import MDP
-from exactspe.checkers import assumptions, equilibrium, horizons, optimality, plans, precommitment
+from exactspe.checkers import optimality
 from exactspe.checkers.context import Context
+from exactspe.checkers.inconsistency import assumptions, equilibrium, horizons, plans, precommitment
 from exactspe.errors import Undecided, unless_undecided
 from exactspe.model.mdp import Action, Model
 from exactspe.numbers.functions import log

@@ -7,22 +7,17 @@ from hypothesis import event, given
 from hypothesis import strategies as st
 
 from exactspe.budget import within_limit
-from exactspe.checkers import (
+from exactspe.checkers import evaluation, optimality
+from exactspe.checkers.findings import Finding
+from exactspe.checkers.inconsistency import equilibrium, horizons, plans, precommitment, recursion
+from exactspe.checkers.long_run import (
     distraction,
-    equilibrium,
-    evaluation,
     gaps,
     hierarchy,
     hitting_times,
-    horizons,
-    optimality,
     partition,
-    plans,
-    precommitment,
-    recursion,
     threshold,
 )
-from exactspe.checkers.findings import Finding
 from exactspe.errors import Undecided
 from exactspe.model.discount import UNDISCOUNTED
 from exactspe.model.mdp import certainly

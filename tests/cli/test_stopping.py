@@ -65,7 +65,7 @@ def test_a_verdict_is_printed_before_the_next_claim_is_done(tmp_path):
         process.send_signal(signal.SIGINT)
         rest = process.stdout.read()
         assert process.wait() == 130
-    assert "1 < 2" not in rest
+    assert "1 < 2" not in rest, rest
     assert "1 proved, 1 undecided" in rest
 
 
@@ -74,7 +74,7 @@ def test_a_verdict_is_printed_before_the_next_claim_is_done(tmp_path):
     [
         (f"{MODEL}claims: ['{SLOW}', 1 > 2]", ["undecided", "refuted"]),
         (
-            "family: {states: 9, tries: 1000000000}\nclaims: [R_max() < 9, R_max() < -9]",
+            "family: {states: 9, actions: 2, tries: 1000000000}\nclaims: [1 < 2, 2 < 1]",
             ["undecided", "refuted"],
         ),
     ],

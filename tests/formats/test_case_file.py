@@ -74,7 +74,7 @@ def test_accents_match_however_they_are_composed(tmp_path):
         ("{reward: 10}", "{reward: 10,5}", 10, "write decimals with a point"),
         ("{reward: 10}", "\n        reward: 10,5", 11, "write decimals with a point"),
         ("{reward: 10}", "{rewrad: 10}", 10, "did you mean 'reward'"),
-        ("{reward: 10}", "{reward: sqrt(2)}", 10, "not a rational number"),
+        ("{reward: 10}", "{reward: inf}", 10, "not a finite number"),
         ("0.25", "0.35", 8, "sum to 11/10"),
         ("hyperbolic(1)", "[1, 0,5]", 14, "decimals with a point"),
         ("title", "format: 2\ntitle", 1, "not format 2"),

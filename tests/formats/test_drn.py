@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from exactspe import MDP
+from exactspe import MDP, InputError
 from exactspe.checking import open_case
 from exactspe.formats.drn.writer import drn_losses, drn_text
 from exactspe.formats.outcomes import ImportOptions
@@ -28,7 +28,10 @@ def test_rewards_add_up_and_init_is_the_start(way):
 
 
 def test_one_of_several_reward_models_must_be_named(tmp_path):
-    assert "time and profit" in refusal(TWO_REWARDS, "m.drn").cause
+    unnamed = MDP.from_file(write_case(tmp_path, TWO_REWARDS, "m.drn"), discount=0.5)
+    assert unnamed.reaches_all()
+    with pytest.raises(InputError, match="time and profit"):
+        unnamed.optimum()
     wrong = ImportOptions(reward_model="profits")
     assert "did you mean 'profit'" in refusal(TWO_REWARDS, "m.drn", wrong).cause
     (tmp_path / "m.drn").write_text(TWO_REWARDS)

@@ -24,6 +24,10 @@ SAMPLES = [
     "step_reward: -1}, tolerance: 1e-9}",
     "model: {distracting_chain: {length: 2, r_d: 0.1, R_max: 2}}",
     "model: {gymnasium: FrozenLake-v1}",
+    "family: {states: 2, actions: 2, rewards: real, probabilities: real}",
+    "model: {rules: {variables: {x: [0, 1]}, start: {x: 0}, actions: {a: {for: n in range(2), "
+    "if: x < 1, cost: n, to: [{chance: 1, set: {x: 1}}]}}}, horizon: 2, terminal: x, "
+    "labels: {top: x == 1}}\npolicies: {p: [{if: x == 0, do: a(1)}]}",
 ]
 
 

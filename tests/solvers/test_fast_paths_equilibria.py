@@ -103,7 +103,9 @@ def test_small_models_import_no_array_library():
     script = """
 import sys
 from tests.solvers.plain import *
-from exactspe.checkers import equilibrium, optimality, threshold
+from exactspe.checkers import optimality
+from exactspe.checkers.inconsistency import equilibrium
+from exactspe.checkers.long_run import threshold
 from exactspe.model.discount import hyperbolic
 context = under(model_of(random_actions(0, 5, ending=True)), hyperbolic(fmpq(1)))
 equilibrium.equilibria(context), threshold.gamma_star(context)

@@ -132,7 +132,7 @@ def _rewards(
 
 def _listed(values: NDArray[Any]) -> list[Any]:
     """Python's own floats are the quickest, but stand only for doubles."""
-    return values.tolist() if values.dtype == float else list(values)  # type: ignore[no-any-return]
+    return values.tolist() if values.dtype == float else list(values)
 
 
 def _keys(values: NDArray[Any]) -> NDArray[Any]:

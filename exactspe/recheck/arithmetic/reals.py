@@ -210,7 +210,7 @@ def less(a: Number, b: Number) -> bool:
 
 
 def greatest(numbers: Iterable[Number]) -> Number:
-    best = None
+    best: Number = None
     for x in numbers:
         is_alike = (
             type(x) is type(best) is Infinity and sign(x) == sign(best) and not x.grows_like(best)

@@ -145,7 +145,12 @@ class Unknown(Generator):
 def everywhere(test: Callable[[Polyhedron], bool]) -> bool:
     """Whether the test holds for all values of the unknowns that it makes."""
     pending: list[dict[Form, bool]] = [{}]
-    return every(iter(lambda: pending and Polyhedron(pending.pop(), pending), []), test)
+
+    def regions() -> Iterator[Polyhedron]:
+        while pending:
+            yield Polyhedron(pending.pop(), pending)
+
+    return every(regions(), test)
 
 
 def _is_empty(rows: dict[Form, bool]) -> bool:

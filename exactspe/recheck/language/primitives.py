@@ -203,7 +203,7 @@ _PRIMITIVES: dict[str, Callable[..., Any]] = {
     "upto(end)": _upto,
 }
 PRIMITIVES = {
-    header.partition("(")[0]: (places_of(header.partition("(")[2]), function)
+    header.partition("(")[0]: (places_of(header.partition("(")[2][:-1]), function)
     for header, function in _PRIMITIVES.items()
 }
 

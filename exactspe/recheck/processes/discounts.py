@@ -125,7 +125,7 @@ def by_formula(formula: Callable[[int], Number], falls_from: int | None, level: 
 
 def unknown(region: Polyhedron) -> Discount:
     """phi(t): the weights begin at 1, never rise, and are never negative."""
-    weights = [ONE]
+    weights: list[Number] = [ONE]
 
     def weight(t: int) -> Number:
         while len(weights) <= t:

@@ -51,7 +51,7 @@ def _sure_to_end(model: Model) -> tuple[Allowed, Policy]:
     allowed, lost = model.everything, set[str]()
     while True:
         policy, sources = (
-            model.first(dict.fromkeys(allowed, [])),
+            model.first({s: [] for s in allowed}),
             dict[str, list[tuple[str, str]]](),
         )
         for state, actions in allowed.items():

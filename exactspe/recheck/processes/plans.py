@@ -64,7 +64,8 @@ class BestPlans:
     """`table` is exact. From the delay `settled` on, the best actions change no more."""
 
     def __init__(self, model: Model, discount: Discount) -> None:
-        self.model, self.discount, self.settled = model, discount, INF
+        self.model, self.discount = model, discount
+        self.settled: Number = INF
         head, rate, final = len(discount.head), discount.rate, None
         if not (discount.terms or discount.formula):
             self.settled, final = head, lambda s, t: ZERO

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from math import prod
 
-from ..arithmetic.polynomials import Number
-from ..arithmetic.reals import Infinity, greatest, less, sign
+from ..arithmetic.polynomials import Number, sign
+from ..arithmetic.reals import Infinity, greatest, less
 from ..outcomes import spend
 from .discounts import Discount
 from .graphs import backward, reach

@@ -41,7 +41,7 @@ def chances(
     avoid: Collection[str],
     within: int | None,
 ) -> Vector:
-    """The greatest (side 1) or least (side -1), at each state. Entering the target pays the side."""
+    """The greatest (side 1) or least (-1), at each state. Entering the target pays the side."""
     goal, over = dict.fromkeys(target, ONE), {*target, *avoid}
 
     def moves(s: str) -> dict[str, Move]:

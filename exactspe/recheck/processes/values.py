@@ -39,11 +39,8 @@ def occupancy(model: Model, behaviour: Policy | Plan, start: Chances, steps: int
 def reward_at(model: Model, behaviour: Policy | Plan, start: Chances, delay: int) -> Number:
     there = occupancy(model, behaviour, start, delay)
     while isinstance(behaviour, Plan):
-        is_first = delay < behaviour.decisions
-        behaviour, delay = (
-            behaviour.first if is_first else behaviour.rest,
-            delay - behaviour.decisions,
-        )
+        first, decisions, rest = behaviour
+        behaviour, delay = first if delay < decisions else rest, delay - decisions
     return expected(there, chain_of(model, behaviour).rewards)
 
 

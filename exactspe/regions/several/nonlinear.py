@@ -87,4 +87,4 @@ def _exact(number: Any) -> Real:
     if not z3.is_algebraic_value(number):
         return fmpq(number.as_string())
     polynomial = fmpz_poly([fmpq(coefficient.as_string()).p for coefficient in number.poly()])
-    return real_roots(polynomial)[number.index() - 1][0]
+    return real_roots(polynomial)[int(number.index()) - 1][0]

@@ -55,7 +55,7 @@ class Reals(Region):
         self.space = cell.space
         self.ring = cell.space.ring
         self._picks = picks
-        self._rest: list[Self] = []
+        self._rest: list[Reals] = []
         self._roots: dict[int, Root] = {}
         # Each infinitesimal, and each root that depends on one, with the innermost of them.
         self._infinitesimals: dict[int, int] = {}
@@ -70,7 +70,7 @@ class Reals(Region):
     def sample(self) -> list[Real]:
         return simple_point(self.cell)
 
-    def rest(self) -> list[Self]:
+    def rest(self) -> list[Reals]:
         return self._rest
 
     def conditions(self) -> list[str]:
@@ -91,7 +91,7 @@ class Reals(Region):
         """
         if place not in self._picks:
             others = ({**self._picks, place: option} for option in reversed(options[1:]))
-            self._rest += [type(self)(self.cell, picks) for picks in others]
+            self._rest += [Reals(self.cell, picks) for picks in others]
             self._picks = {**self._picks, place: options[0]}
         picked: T = self._picks[place]
         return picked
@@ -130,7 +130,7 @@ class Reals(Region):
 
     def _split(self, factor: Factor, lean: int) -> int:
         self.cell, *others = self.cell.split(factor, _CASES[lean])
-        self._rest += [type(self)(other, self._picks) for other in reversed(others)]
+        self._rest += [Reals(other, self._picks) for other in reversed(others)]
         signs = self.cell.signs(factor)
         return min(signs) if len(signs) == 1 else lean
 

@@ -90,7 +90,9 @@ def _attained(
 ) -> Attained:
     found = [values[state] for state, _ in start]
     # A chance of missing the target outweighs any loop that loses.
-    value = next((end for end in (INF, NEG_INF) if any(one is end for one in found)), None)
+    value: Real | None = next(
+        (end for end in (INF, NEG_INF) if any(one is end for one in found)), None
+    )
     if value is None:
         value = sum((chance * values[state] for state, chance in start), ZERO)
     return Attained(value, (lambda: chooser) if isinstance(chooser, Policy) else find)
