@@ -1,6 +1,7 @@
 """Print docs/functions.md, from the declarations of the claim functions."""
 
 from exactspe.checkers.registry import CLAIM_FUNCTIONS, Topic
+from exactspe.recheck.language.syntax import PRELUDE
 
 INTRODUCTION = """\
 # Claim functions
@@ -13,22 +14,28 @@ left out; a state then defaults to `start`. A function marked * uses the discoun
 or not. Numbered statements are those of *Reinventing Policy Iteration under Time Inconsistency*.
 The operators, the plain mathematical functions and `limit` are in
 [the format](format.md#the-claim-language).
+
+Under each table are the definitions that [the re-checker](certificates.md) runs. Their helpers are
+in [the prelude](../exactspe/recheck/prelude.txt), and a function without one is a primitive.
 """
 
 
 def reference() -> str:
     sections = [INTRODUCTION]
     for topic in Topic:
-        functions = [function for function in CLAIM_FUNCTIONS.values() if function.topic is topic]
+        functions = sorted(
+            (function for function in CLAIM_FUNCTIONS.values() if function.topic is topic),
+            key=lambda function: function.name.lower(),
+        )
         rows = [
             f"| `{function.signature}`{' *' * function.uses_discount} | "
             + function.meaning.replace("|", "\\|")
             + " |"
-            for function in sorted(functions, key=lambda function: function.name.lower())
+            for function in functions
         ]
-        sections.append(
-            "\n".join([f"## {topic.value}\n", "| Function | Meaning |", "|---|---|", *rows, ""])
-        )
+        definitions = [PRELUDE[one.name].text for one in functions if one.name in PRELUDE]
+        sections += [f"## {topic.value}\n", "| Function | Meaning |", "|---|---|", *rows, ""]
+        sections += ["```text", *definitions, "```", ""]
     return "\n".join(sections)
 
 

@@ -63,7 +63,7 @@ def test_a_summable_discount_always_has_an_equilibrium(tmp_path_factory, case):
         "1.644 < V(p, under=(1 + t)^(-2)) < 1.645",
         "2.61 < V(p, under=(1 + t)^(-3/2)) < 2.62",
         "naive_policies(under=(1 + t)^(-2)) == equilibria(under=(1 + t)^(-2))",
-        "V(p, under=overtaking(hyperbolic(1))) > Q(p, s, stay, under=overtaking(hyperbolic(1))) - 1",
+        "V(p, under=overtaking(1/(1 + t))) > Q(p, s, stay, under=overtaking(hyperbolic(1))) - 1",
     ],
 )
 def test_discounts_in_any_spelling(claim):

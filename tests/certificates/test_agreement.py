@@ -28,16 +28,17 @@ def test_every_claim_function_is_defined_and_tried():
     assert CLAIM_FUNCTIONS.keys() - tried == {"R_max", "r_d", "s_H", "s_d", "path", "variable"}
 
 
-@pytest.mark.parametrize("uses_shortcuts", [True, False])
+# Without its shortcuts, the re-checker runs the prelude as it is written, which is slow.
+@pytest.mark.parametrize(("uses_shortcuts", "count"), [(True, 15), (False, 5)])
 @settings(max_examples=max(12, settings().max_examples // 4))
 @given(cases(QUICK), st.permutations(CLAIMS))
 def test_a_verdict_is_verified_and_its_opposite_is_not(
-    tmp_path_factory, uses_shortcuts, case, claims
+    tmp_path_factory, uses_shortcuts, count, case, claims
 ):
     folder = tmp_path_factory.mktemp("case")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Evaluator, "uses_shortcuts", uses_shortcuts)
-        certificate = certify(folder, json.dumps({**case, "claims": claims[:15]}))
+        certificate = certify(folder, json.dumps({**case, "claims": claims[:count]}))
         stated, found = claims_of(certificate), outcomes(recheck(folder, certificate))
         assert found == ["uncertified" if "uncertified" in one else "verified" for one in stated]
         if case["discount"] == "exponential(2/3)":
@@ -68,9 +69,8 @@ def test_a_fault_in_the_engines_is_a_loud_failure(tmp_path, monkeypatch, target,
     monkeypatch.setattr(f"exactspe.{target}", fault)
     model = CASES / "procrastination.case.yaml"
     case = tmp_path / "a.case.yaml"
-    case.write_text(
-        f"parameters: {{x: 3}}\nmodel: {{file: {model}}}\ndiscount: hyperbolic(1)\nclaims:\n- {claim}"
-    )
+    head = f"parameters: {{x: 3}}\nmodel: {{file: {model}}}\ndiscount: hyperbolic(1)"
+    case.write_text(f"{head}\nclaims:\n- {claim}")
     assert run("check", case).exit_code == 0
     result = run("check", case, "--verify")
     assert result.exit_code == 1

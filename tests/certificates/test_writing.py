@@ -75,7 +75,7 @@ def test_the_claim_language_is_read_alike(tmp_path, claim, verdict):
 
 def test_the_version_comes_first_and_the_model_keeps_its_parameters(tmp_path):
     certificate = lottery(tmp_path, "V(wait) > 5")
-    assert next(iter(certificate.items())) == ("exactspe_certificate", 1)
+    assert next(iter(certificate.items())) == ("exactspe_certificate", 2)
     (case,) = certificate["cases"]
     assert case["models"][0]["states"]["won"] == {"stop": {"reward": "prize"}}
     case["parameters"]["prize"] = "12"
@@ -114,9 +114,8 @@ def test_a_family_gives_its_counterexample_and_nothing_for_what_is_unrefuted(tmp
 @pytest.mark.parametrize(
     ("claim", "reason"),
     [
-        ("best_plan() > 5", "best_plan(...) is not among"),
-        ("{claim: 'V(hasty) <= 10', discount: phi(t)}", "only the named discounts"),
-        ("{claim: 'V(hasty) > 0', for: 'prize > 0'}", "over an interval"),
+        ("{claim: 'x*y*z <= x^3 + y^3 + z^3', for: [x > 0, y > 0, z > 0]}", "z3"),
+        ("exp(1)*exp(1) == exp(2)", "undecided"),
         ("V(nobody) > 0", "bad input"),
         ("1/0 > 0", "bad input"),
     ],

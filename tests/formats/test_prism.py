@@ -57,7 +57,8 @@ def test_a_jani_model_is_the_same(tmp_path):
         "system": {"elements": [{"automaton": "a"}]}}""",  # noqa: E501
         encoding="utf-8",
     )
-    text = "model: {file: m.jani, labels: {h: heads}}\nclaims: ['max_reach(label(h), within=2) == 7/16']"
+    claim = "max_reach(label(h), within=2) == 7/16"
+    text = f"model: {{file: m.jani, labels: {{h: heads}}}}\nclaims: ['{claim}']"
     result = run("check", write_case(tmp_path, text))
     assert result.exit_code == 0, result.output
 

@@ -83,7 +83,7 @@ def test_it_agrees_with_the_reader_on_every_slip_of_form(text):
 
 def test_it_offers_the_words_that_the_reader_knows():
     top = SCHEMA["properties"]
-    claim = top["claims"]["anyOf"][0]["anyOf"][1]["properties"]
+    claim = SCHEMA["definitions"]["claim"]["anyOf"][1]["properties"]
     assert set(top) == set(case_file._KEYS)
     assert set(top["model"]["properties"]) == set(model_section.MODEL_KEYS)
     assert set(claim) == set(case_file._CLAIM_KEYS)

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactspe.recheck.language import FUNCTIONS
+from exactspe.recheck.language.primitives import PRIMITIVES
+from exactspe.recheck.language.syntax import PRELUDE
 from tests.certificates.certifying import outcomes, recheck
 from tests.helpers import run
 from tests.recheck.test_mutations import CASE, changed
@@ -24,7 +25,7 @@ TEXT = STORED.read_text(encoding="utf-8")
         (b"[" * 200_000, "recursion"),
         (b'{"exactspe_certificate": ' + b"9" * 5000 + b"}", "limit of 18 digits"),
         (b'{"format": 1, "cases": []}', "does not declare version 1"),
-        (b'{"exactspe_certificate": 2, "cases": []}', "does not declare version 1"),
+        (b'{"exactspe_certificate": 3, "cases": []}', "does not declare version 1"),
         (b'{"exactspe_certificate": true, "cases": []}', "wrong type"),
         (b'{"exactspe_certificate": 1}', "has no `cases`"),
         (b'{"exactspe_certificate": 1, "cases": [], "cases": []}', "`cases` is repeated"),
@@ -109,7 +110,7 @@ BUILTINS = ("all", "any", "len", "range", "root", "log", "sqrt")
 
 
 def calls(inner):
-    names = [*FUNCTIONS, *BUILTINS]
+    names = [*PRELUDE, *PRIMITIVES, *BUILTINS]
     arguments = st.lists(inner, max_size=3).map(", ".join)
     operators = st.sampled_from([*"+-*/^<&|", "==", ">=", "in", "and", "or"])
     return st.one_of(

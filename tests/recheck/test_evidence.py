@@ -8,7 +8,9 @@ from tests.certificates.certifying import certify, outcomes, recheck
 from tests.helpers import CASES, run, write_case
 
 CHAIN = "model: {distracting_chain: {length: 9, r_d: 1/100}}\ndiscount: exponential(9/10)\n"
-COIN = "model: {states: {s: {go: {reward: 1, to: {s: 1/2, u: 1/2}}}, u: {}}}\ndiscount: hyperbolic(1)\n"
+COIN = """model: {states: {s: {go: {reward: 1, to: {s: 1/2, u: 1/2}}}, u: {}}}
+discount: hyperbolic(1)
+"""
 SHIRKING = """model: {states: {s: {work: {reward: -3}, wait: {reward: -1, to: s}}}}
 discount: quasi_hyperbolic(1/2, 1)
 """

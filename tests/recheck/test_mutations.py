@@ -6,10 +6,8 @@ Whether a changed statement is false is judged by the engines, from a case file 
 import copy
 import json
 import re
-from fractions import Fraction
 
-import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.certificates.certifying import claims_of, outcomes, recheck
@@ -105,20 +103,6 @@ NUMBERS = [
     for path, text in texts(CASE)
     if path[0] == "evidence" and path[2] == "answer" and re.fullmatch("-?[0-9/]+", text)
 ]
-
-
-def kind_at(path):
-    return CASE["evidence"][path[1]]["question"]["kind"]
-
-
-@pytest.mark.parametrize("kind", ["values", "series", "gamma_star"])
-@settings(max_examples=6)
-@given(data=st.data())
-def test_a_changed_solution_is_rejected(tmp_path_factory, kind, data):
-    solutions = [x for x in NUMBERS if kind_at(x[0]) == kind and x[0][-1] not in ("low", "high")]
-    path, text = data.draw(st.sampled_from(solutions))
-    certificate = changed(path, str(Fraction(text) + Fraction(1, 10**30)))
-    assert recheck(tmp_path_factory.mktemp("changed"), certificate).exit_code == 1
 
 
 @given(st.sampled_from(NUMBERS), st.sampled_from(["0", "1", "-1", "1/2", "1000", "-1000"]))

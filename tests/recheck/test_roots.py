@@ -6,7 +6,9 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactspe.recheck import polynomials, reals
+from exactspe.recheck.arithmetic.functions import power
+from exactspe.recheck.arithmetic.reals import compare
+from exactspe.recheck.arithmetic.roots import roots
 
 X = sympy.Symbol("x")
 factors = st.lists(st.integers(-3, 3), min_size=2, max_size=3).filter(lambda f: f[0])
@@ -23,14 +25,16 @@ def plain(f):
 @given(products, ends.map(sorted))
 def test_roots_are_counted_strictly_between_the_ends(f, interval):
     low, high = map(sympy.Rational, interval)
-    orders = [order for x, order in f.real_roots(multiple=False) if low < x < high]
-    assert polynomials.count_roots(plain(f), *interval) == len(orders)
-    assert polynomials.count_roots(plain(f), *interval, odd=True) == sum(n % 2 for n in orders)
+    expected = [x for x, _ in f.real_roots(multiple=False) if low < x < high]
+    found = roots(plain(f), *interval)
+    assert len(found) == len(expected)
+    for ours, theirs in zip(found, expected, strict=True):
+        near, step = Fraction(str(theirs.evalf(20))), Fraction(1, 10**15)
+        assert (compare(ours, near - step), compare(ours, near + step)) == (1, -1)
 
 
 @given(st.integers(1, 9), st.integers(1, 9), st.integers(-3, 3), st.integers(-2, 2))
 def test_square_roots_are_compared(a, b, factor, offset):
-    x, y = (reals.power(Fraction(n), Fraction(1, 2)) for n in (a * factor**2, a + b // 7))
-    moved = reals.add(reals.multiply(Fraction(factor), y), Fraction(offset // 2))
+    x, y = (power(Fraction(n), Fraction(1, 2)) for n in (a * factor**2, a + b // 7))
     difference = sympy.sqrt(a * factor**2) - factor * sympy.sqrt(a + b // 7) - offset // 2
-    assert reals.compare(x, moved) == sympy.sign(difference)
+    assert compare(x, Fraction(factor) * y + Fraction(offset // 2)) == sympy.sign(difference)

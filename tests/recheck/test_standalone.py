@@ -38,11 +38,12 @@ def test_a_copy_runs_under_a_bare_python(tmp_path):
 
 def test_it_imports_only_the_standard_library_and_itself():
     imported = set()
-    for file in FOLDER.glob("*.py"):
+    for file in FOLDER.rglob("*.py"):
+        depth = len(file.relative_to(FOLDER).parts)
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 imported |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom) and node.level != 1:
+            elif isinstance(node, ast.ImportFrom) and not 1 <= node.level <= depth:
                 imported.add("." * node.level + node.module)
     assert "fractions" in imported
     assert {name.split(".")[0] for name in imported} <= sys.stdlib_module_names

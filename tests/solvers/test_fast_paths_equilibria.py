@@ -55,6 +55,16 @@ def test_the_search_finds_just_the_equilibria(always_contracting, seed, name):
     assert set(equilibria(under(model, discount))) == by_trying_all(model, discount)
 
 
+@pytest.mark.parametrize("delta", [HALF, fmpq(24, 25), 1 - fmpq(1, 2**19)])
+@pytest.mark.parametrize("beta", [fmpq(0), fmpq(1, 3), 1 - fmpq(1, 10**20)])
+@pytest.mark.parametrize("seed", range(8))
+def test_propagation_finds_just_the_equilibria(always_contracting, seed, beta, delta):
+    rewards = [range(-3, 4), [0, 1], [1, 1 + fmpq(1, 10**20), -(10**400)], range(90, 99)][seed % 4]
+    actions = random_actions(seed, 4, 3, [2, 10][seed // 4], rewards, ending=seed % 3 == 0)
+    model, discount = model_of(actions), quasi_hyperbolic(beta, delta)
+    assert set(equilibria(under(model, discount))) == by_trying_all(model, discount)
+
+
 @pytest.mark.parametrize("horizon", [1, 3, 40])
 @pytest.mark.parametrize("name", DISCOUNTS)
 @pytest.mark.parametrize("seed", range(3))

@@ -169,8 +169,8 @@ class Indifference:
         chances = dict(marks)
         for state, actions in taken.items():
             if len(actions) == 2:
-                first, second = (_at(self._backups[state][a][0], values) for a in actions)
-                share = ONE if first == second else (values[state, 0] - second) / (first - second)
+                one, other = (_at(self._backups[state][a][0], values) for a in actions)
+                share = ONE if one == other else (values[state, 0] - other) / (one - other)
                 shares: dict[int, Real] = {actions[0]: share, actions[1]: 1 - share}
                 chances[state] = [shares.get(a, ZERO) for a in range(len(marks[state]))]
         return chances

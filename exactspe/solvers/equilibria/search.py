@@ -5,9 +5,12 @@ whatever allowed actions follow, or if exact values do, where what follows is se
 more can be dropped, the node is split at one state.
 """
 
+import itertools
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
+
+from flint import fmpq
 
 from exactspe.budget import spend
 from exactspe.errors import Undecided, unless_undecided
@@ -30,11 +33,44 @@ if TYPE_CHECKING:
 
 _POLICIES_WORTH_BOUNDING = 16
 _POLICIES_WORTH_CONTRACTING = 4_096
+_MOST_PROPAGATED_STATES = 48
+_MOST_PROPAGATED_DELTA = 1 - fmpq(1, 2**20)
+_SAMPLE_FOR_TIES = 200
 
 
 def equilibrium_products(model: Model, discount: Discount) -> Iterator[Allowed]:
     """Disjoint products that together hold just the equilibria."""
-    return _Search(model, discount).run()
+    candidates = _propagated(model, discount)
+    if candidates is None:
+        yield from _Search(model, discount).run([model.all_actions])
+        return
+    exact = _Search(model, discount, contracts=False)
+    for allowed, is_sure in candidates:
+        yield from [allowed] if is_sure else exact.run([allowed])
+
+
+def _propagated(model: Model, discount: Discount) -> Iterator[tuple[Allowed, bool]] | None:
+    """Single policies from the linear problem of a quasi-hyperbolic discount, where that is best.
+
+    It is not where ties abound, since the search here keeps tied actions together.
+    """
+    beta, delta = discount.beta, discount.delta
+    if not (isinstance(beta, fmpq) and isinstance(delta, fmpq) and delta < _MOST_PROPAGATED_DELTA):
+        return None
+    if len(model.states) > _MOST_PROPAGATED_STATES:
+        return None
+    if count_policies(model.all_actions) <= _POLICIES_WORTH_CONTRACTING:
+        return None
+    from exactspe.solvers.bounds.propagation import Propagation
+
+    propagation = unless_undecided(lambda: Propagation(model, beta, delta))
+    if isinstance(propagation, Undecided):
+        return None
+    candidates = propagation.candidates()
+    sample = list(itertools.islice(candidates, _SAMPLE_FOR_TIES))
+    if 2 * sum(not is_sure for _, is_sure in sample) > _SAMPLE_FOR_TIES:
+        return None
+    return itertools.chain(sample, candidates)
 
 
 def _contraction(model: Model, discount: Discount, reach: int) -> "Contraction | None":
@@ -54,17 +90,17 @@ def _contraction(model: Model, discount: Discount, reach: int) -> "Contraction |
 
 
 class _Search:
-    def __init__(self, model: Model, discount: Discount) -> None:
+    def __init__(self, model: Model, discount: Discount, *, contracts: bool = True) -> None:
         self._model = model
         self._discount = discount
         self._deciding = model.deciding_states
         nearness = distances_to_rewards(model)
         # Choices near the rewards decide the others, so they are split first.
         self._by_nearness = sorted(self._deciding, key=lambda s: nearness.get(s, len(model.states)))
-        self._contraction = _contraction(model, discount, max(nearness.values(), default=0))
+        reach = max(nearness.values(), default=0)
+        self._contraction = _contraction(model, discount, reach) if contracts else None
 
-    def run(self) -> Iterator[Allowed]:
-        pending = [self._model.all_actions]
+    def run(self, pending: list[Allowed]) -> Iterator[Allowed]:
         while pending:
             spend(50 + 2 * self._model.size, "searching for equilibria")
             allowed = self._within_bounds(pending.pop())

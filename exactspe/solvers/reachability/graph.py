@@ -124,7 +124,7 @@ def must_risk(moves: Transitions, allowed: Mask, target: Mask) -> Mask:
         states = owners[choices]
         np.subtract.at(counts, states, 1)
         frontier = _distinct(states[counts[states] == 0])
-    return target | (has_choices & (counts == 0))
+    return target | (has_choices & np.equal(counts, 0))
 
 
 def _distinct(numbers: Integers) -> Integers:
@@ -136,7 +136,7 @@ def _distinct(numbers: Integers) -> Integers:
 
 def _one_by_one(frontier: Integers, *arrays: Any) -> Integers:
     """The same steps without numpy, for as long as the frontier is too small to repay it."""
-    firsts, entering, owners, safe, counts = map(memoryview, arrays)
+    firsts, entering, owners, safe, counts = (array.data for array in arrays)
     pending, steps = frontier.tolist(), 0
     while 0 < len(pending) < 2 * _FEWEST_IN_BULK:
         state = pending.pop()
