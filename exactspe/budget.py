@@ -113,6 +113,10 @@ class Limits:
     progress: Progress | None = None
     timeout: float | None = None
 
+    @property
+    def is_default(self) -> bool:
+        return self.max_work == DEFAULT_MAX_WORK
+
     def attempt(self, compute: Callable[[], T], share: float = 1) -> T | Undecided:
         return within_limit(compute, self.max_work * share, self.progress, self.timeout)
 

@@ -70,6 +70,22 @@ def test_a_number_given_as_text_in_python_has_a_limit_too():
         MDP({"s": {"a": {"reward": "sum(len(range(10^6)) for i in range(10^3))"}}})
 
 
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("sum(sqrt(n) for n in range(60)) < 3", "refuted"),
+        ("sqrt(2) + sqrt(3) + sqrt(5) + sqrt(7) + sqrt(44) - sqrt(11) - sqrt(11) < 8.03", "proved"),
+    ],
+)
+def test_a_sum_of_many_roots_is_compared_by_its_enclosure(text, verdict):
+    assert MDP({"s": {}}).using(max_work=1).check(text).verdict == verdict
+
+
+def test_roots_that_were_kept_apart_still_tie():
+    left = "sqrt(2) + sqrt(3) + sqrt(5) + sqrt(7) + sqrt(44)"
+    assert MDP({"s": {}}).check(f"{left} == 2*sqrt(11) + sqrt(7) + sqrt(5) + sqrt(3) + sqrt(2)")
+
+
 def claim(text):
     return f"model: {{states: {{s: }}}}\nclaims:\n- '{text}'"
 

@@ -13,7 +13,7 @@ from exactspe.analysis import agents
 from exactspe.analysis.agents import Agent
 from exactspe.analysis.patience import Accuracy, Patience, accuracy, patience
 from exactspe.analysis.welfare import Welfare, welfare
-from exactspe.budget import Limits, OutOfWork
+from exactspe.budget import DEFAULT_MAX_WORK, Limits, OutOfWork
 from exactspe.checkers.context import Context
 from exactspe.checkers.findings import Finding, Witness
 from exactspe.checkers.inconsistency.equilibrium import an_equilibrium, spe
@@ -32,6 +32,7 @@ from exactspe.numbers.real import ZERO, Infinity, Order, Real, compare
 MAX_DEVIATIONS = 64
 _FIRST_SHARE = 1 / 100
 _EXTRA_SHARE = 1 / 20
+_RESTS_ON = {"naive": "committed", "abandoned": "committed", "bpo_violation": "stationary"}
 _AGENTS = ("committed", "stationary", "naive", "partly_naive", "sophisticated")
 
 
@@ -161,12 +162,25 @@ def work_out(solution: Solution, limits: Limits) -> Iterator[list[str]]:
     while solution.pending:
         name = solution.pending[0]
         is_extra = name == "patience" and not questions.gamma_star
-        found = limits.attempt(parts[name], _EXTRA_SHARE if is_extra else 1)
+        share = _EXTRA_SHARE if is_extra else _share_of(name, context, limits)
+        found = getattr(solution, _RESTS_ON.get(name, name))
+        if not isinstance(found, OutOfWork):
+            found = limits.attempt(parts[name], share)
         finish(name, LeftOut() if is_extra and isinstance(found, OutOfWork) else found)
         yield [solution.pending.pop(0)]
     if questions.welfare is not None:
         solution.welfare = limits.attempt(partial(welfare, context, judge, solution.agents))
         yield ["welfare"]
+
+
+def _share_of(name: str, context: Context, limits: Limits) -> float:
+    """Without a geometric discount, commitment can be hard on a small model. It stops early there,
+    unless a limit on work was asked for.
+    """
+    is_commitment = name in _RESTS_ON or name in _RESTS_ON.values()
+    if not is_commitment or context.discount.delta is not None:
+        return 1
+    return min(1, (3 + context.model.size // 1000) / DEFAULT_MAX_WORK) if limits.is_default else 1
 
 
 def _one_discount(instance: Instance, complaint: str) -> Discount:

@@ -21,7 +21,7 @@ from exactspe.claims.evaluation.mathematics import BUILTINS
 from exactspe.claims.evaluation.scope import WrittenDiscount
 from exactspe.claims.evaluation.values import Value, holds_policies, wrong_kind
 from exactspe.errors import InputError, Undecided, located, shortened
-from exactspe.language import terms
+from exactspe.language import folding, terms
 from exactspe.language.kinds import LIST, NUMBER, POLICY, SET, Kind, Signature
 from exactspe.language.names import Names
 from exactspe.language.resolution import discount_of, term_of
@@ -289,3 +289,6 @@ def _outline(instance: Instance) -> object:
     except InputError:
         return None
     return [*model.states], [[action.name for action in offered] for offered in model.actions]
+
+
+folding.evaluators.append(lambda expression: Instance(Case()).constant(expression))

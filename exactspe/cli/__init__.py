@@ -1,5 +1,7 @@
 """The `exactspe` command. Each subcommand is a module here, imported only when it is wanted."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -11,6 +13,7 @@ from typing import Any, NoReturn
 import click
 
 from exactspe.errors import InputError, Undecided
+from exactspe.memory import collector_paused
 
 _COMMANDS = ("check", "solve", "sweep", "where", "new", "convert", "recheck", "learn")
 # What a shell gives for a program that SIGINT or SIGPIPE has ended.
@@ -24,7 +27,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"exactspe.cli.{cmd_name}"), cmd_name)
+        with collector_paused():
+            command: click.Command = getattr(import_module(f"exactspe.cli.{cmd_name}"), cmd_name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -76,5 +80,7 @@ def main() -> None:
     """Prove or refute claims about finite Markov decision processes, in exact arithmetic."""
     # A count of policies can be longer than Python prints by default.
     sys.set_int_max_str_digits(0)
+    # Python's last collection of every module takes a tenth of a small check.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

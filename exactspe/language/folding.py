@@ -1,4 +1,4 @@
-"""The value of plain arithmetic, for a reader that needs a number before there is a case."""
+"""The value of a constant, for a reader that needs a number before there is a case."""
 
 import operator
 from collections.abc import Callable
@@ -7,22 +7,19 @@ from flint import fmpq
 
 from exactspe.errors import InputError, shortened
 from exactspe.language import terms
-from exactspe.language.syntax import parse
-from exactspe.numbers import functions
+from exactspe.language.syntax import Expression, parse
+from exactspe.numbers import functions, sums
 from exactspe.numbers.real import Real, divide
 
 ARITHMETIC: dict[str, Callable[[Real, Real], Real]] = {
-    "+": operator.add,
-    "-": operator.sub,
+    "+": sums.add,
+    "-": sums.subtract,
     "*": operator.mul,
     "/": divide,
     "^": functions.power,
 }
-_FUNCTIONS: dict[tuple[str, int], Callable[..., Real]] = {
-    **{(name, 1): getattr(functions, name) for name in ("sqrt", "log", "exp")},
-    **{(function.__name__, 2): function for function in (min, max)},
-    ("abs", 1): abs,
-}
+evaluators: list[Callable[[Expression], Real]] = []
+"""`claims` adds its own, for what is more than arithmetic."""
 
 
 def rational_of(text: str) -> fmpq:
@@ -37,16 +34,19 @@ def rational_of(text: str) -> fmpq:
 
 
 def number_of(text: str) -> Real:
-    def folded(term: terms.Term) -> Real:
-        match term:
-            case terms.Numeral():
-                return term.value
-            case terms.Unary("-" | "+" as sign, operand):
-                return folded(operand) * (-1 if sign == "-" else 1)
-            case terms.Operation(word, left, right) if word in ARITHMETIC:
-                return functions.bounded(ARITHMETIC[word](folded(left), folded(right)))
-            case terms.Call(name, arguments, ()) if (name, len(arguments)) in _FUNCTIONS:
-                return _FUNCTIONS[name, len(arguments)](*map(folded, arguments))
-        raise InputError(f"`{shortened(text)}` must be a plain number, with no parameter")
+    expression = parse(text)
+    value = _folded(expression.tree)
+    return evaluators[0](expression) if value is None else value
 
-    return folded(parse(text).tree)
+
+def _folded(term: terms.Term) -> Real | None:
+    match term:
+        case terms.Numeral():
+            return term.value
+        case terms.Unary("-" | "+" as sign, operand) if (value := _folded(operand)) is not None:
+            return -value if sign == "-" else value
+        case terms.Operation(word, left, right) if word in ARITHMETIC:
+            first, second = _folded(left), _folded(right)
+            if first is not None and second is not None:
+                return functions.bounded(ARITHMETIC[word](first, second))
+    return None

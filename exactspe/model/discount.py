@@ -11,7 +11,7 @@ from exactspe.budget import spend
 from exactspe.errors import InputError
 from exactspe.numbers.functions import power
 from exactspe.numbers.radicals import radical
-from exactspe.numbers.real import ONE, ZERO, Infinity, Real, sign
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, sign, steps_to_keep
 from exactspe.numbers.sums import closed
 
 
@@ -70,8 +70,8 @@ class Discount(ABC):
 
     def weight(self, delay: int) -> Real:
         if delay not in self._weights:
-            spend(3, "weighing rewards")
-            self._weights[delay] = self._weight(delay)
+            self._weights[delay] = weight = self._weight(delay)
+            spend(3 + steps_to_keep(weight), "weighing rewards")
         return self._weights[delay]
 
     @abstractmethod

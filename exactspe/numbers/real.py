@@ -277,6 +277,11 @@ def ends(enclosure: arb) -> tuple[fmpq, fmpq]:
     return middle - radius, middle + radius
 
 
+def steps_to_keep(value: Real) -> int:
+    """What storing a long fraction counts as, so that the limit on work bounds memory too."""
+    return value.height_bits() >> 4 if type(value) is fmpq else 0
+
+
 def total(values: Iterable[Real]) -> Real:
     """The exact sum."""
     result: Real = ZERO

@@ -239,6 +239,10 @@ def add(left: Real, right: Real) -> Real:
     return left + right
 
 
+def subtract(left: Real, right: Real) -> Real:
+    return add(left, -right) if isinstance(right, Algebraic) else left - right
+
+
 def useful_bits(value: Real) -> int:
     """The precision past which the value's enclosure tightens no further."""
     atoms = value.terms if isinstance(value, Sum) else ()

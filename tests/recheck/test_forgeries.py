@@ -44,7 +44,7 @@ def test_an_undiscounted_loop_has_other_solutions_than_its_value(tmp_path):
         forged(tmp_path, LOOP, "undiscounted", "V(p) == 0", (question, {"s": "0"})).exit_code == 0
     )
     result = forged(tmp_path, LOOP, "undiscounted", "V(p) == 7", (question, {"s": "7"}))
-    assert_rejected(result, "does not satisfy its equation")
+    assert_rejected(result, FALSE)
 
 
 def test_an_antiderivative_is_differentiated(tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 
 from flint import fmpq
 
@@ -13,9 +13,9 @@ from exactspe.claims.evaluation.values import Value, as_number, as_truth, member
 from exactspe.errors import InputError, LimitReached
 from exactspe.language.kinds import NUMBER, TRUTH, Kind, Place, Signature, Takes, list_of
 from exactspe.model.policy_set import PolicySet
-from exactspe.numbers import functions
+from exactspe.numbers import functions, sums
 from exactspe.numbers.crossings import roots_between
-from exactspe.numbers.real import Real, divide, greatest, least, total
+from exactspe.numbers.real import ZERO, Real, divide, greatest, least
 
 MAX_RANGE = 1_000_000
 
@@ -98,7 +98,7 @@ BUILTINS = {
         _builtin("mod", _remainder, *(Place(name, Takes.NUMBER) for name in "ab")),
         _of_numbers("min", least, Takes.NUMBERS),
         _of_numbers("max", greatest, Takes.NUMBERS),
-        _of_numbers("sum", total, Takes.COLLECTION),
+        _of_numbers("sum", lambda numbers: reduce(sums.add, numbers, ZERO), Takes.COLLECTION),
         _of_truths("all", every),
         _of_truths("any", some),
         _builtin("len", _length, Place("x", Takes.COLLECTION)),

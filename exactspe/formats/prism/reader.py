@@ -16,6 +16,7 @@ from typing import Any
 from exactspe.errors import InputError, shortened
 from exactspe.formats.files import decoded
 from exactspe.formats.outcomes import Imported, ImportOptions, rewarded
+from exactspe.memory import collector_paused
 from exactspe.model.mdp import Model, certainly
 
 MAX_EXPLORED_STATES = 10_000_000
@@ -89,6 +90,7 @@ def _check_request(constants: Mapping[str, str], formulas: Mapping[str, str]) ->
             )
 
 
+@collector_paused()
 def _explored(text: str, request: dict[str, Any]) -> Model:
     program = Path(__file__).with_name("exploring.py")
     with TemporaryDirectory(prefix="exactspe-") as name:

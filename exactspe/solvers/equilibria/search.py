@@ -181,6 +181,7 @@ class _Search:
         actions = contenders(self._model, policy, self._discount, state, actions)
         if len(actions) == 1:
             return actions
+        spend(40 * len(actions), "comparing actions")
         streams = (stream_after(self._model, policy, state, action) for action in actions)
         return [
             actions[i] for i in best_indices([stream_value(one, self._discount) for one in streams])

@@ -8,7 +8,7 @@ from itertools import islice, repeat
 from exactspe.budget import spend
 from exactspe.model.mdp import Distribution, Model
 from exactspe.model.policy import Behaviour, Plan, policy_by_delay
-from exactspe.numbers.real import ZERO, Real
+from exactspe.numbers.real import ZERO, Real, steps_to_keep
 from exactspe.solvers.evaluation.chain import Chain, advance, chain_of, expectation
 
 
@@ -46,8 +46,8 @@ def stream_from(model: Model, behaviour: Behaviour, start: Distribution) -> Stre
         for _ in range(decisions):
             if not start:
                 break
-            spend(10, "following a plan")
-            prefix.append(expectation(start, chain.rewards))
+            prefix.append(reward := expectation(start, chain.rewards))
+            spend(10 + steps_to_keep(reward), "following a plan")
             start = advance(start, chain.rows)
     return Stream(tuple(prefix), chain_of(model, behaviour.final), start)
 
