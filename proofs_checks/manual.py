@@ -67,6 +67,8 @@ def link(file: Path) -> str:
 
 
 def search_line(part: str, result: ClaimResult, file: Path) -> str:
+    if result.verdict.value == "proved":
+        return f"{heading(part, result)} for all of {link(file)}"
     counts = result.to_json()["search"]
     tried, met, undecided = counts["tried"], counts["met_assumption"], counts["undecided"]
     notes = [f"{met} met the assumption"] * (met + undecided < tried)
@@ -84,7 +86,7 @@ def verdict_cells(names: Sequence[str], cases: Iterable[CaseResult]) -> dict[str
     for case in cases:
         for result in case.claims:
             name, part = split_source(result.claim.source, names)
-            if "search" in result.details:
+            if case.case is not None and case.case.family is not None:
                 searches[name].append(search_line(part, result, Path(case.file)))
             else:
                 on_models[name][heading(part, result)].append(link(Path(case.file)))

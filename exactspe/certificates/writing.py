@@ -83,18 +83,20 @@ def _certify(
     entry = {**statement.claim_json(result.claim), **statement.verdict_json(result)}
     if result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
         return entry, Gathering(), ExactspeError(f"it is {result.verdict}: {result.reason}")
-    if RESTS_ON_Z3 in result.reason:
-        return entry, Gathering(), ExactspeError(RESTS_ON_Z3)
+    # The re-checker takes one variable at a time, which settles a non-linear claim soon or never.
+    share = 1 / 20 if (rests_on_z3 := RESTS_ON_Z3 in result.reason) else 1
     source = instance and instance.of_claim(result.claim)
     solved = result.instance and result.instance.of_claim(result.claim)
     is_plain = solved is not None and solved.bindings.keys().isdisjoint(solved.model_names)
     gathering = Gathering(solved.model if solved and is_plain else None)
     try:
         with limited(max_work):
-            work = document.MAX_WORK * max(1, max_work / DEFAULT_MAX_WORK)
+            work = share * document.MAX_WORK * max(1, max_work / DEFAULT_MAX_WORK)
             fault = document.attempt(_Supplied(written, entry, gathering, source=source), work)
     except ExactspeError as reason:
         fault = reason
+    if rests_on_z3 and fault is not None and not isinstance(fault, WrongVerdict):
+        fault = ExactspeError(RESTS_ON_Z3)
     return entry, gathering, fault
 
 

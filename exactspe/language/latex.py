@@ -40,7 +40,7 @@ def _written(term: Term) -> tuple[str, int]:
             return f"{latex_of(base, _ATOM)}^{{{latex_of(exponent)}}}", _PRODUCT
         case terms.Operation("*", left, right):
             second = latex_of(right, _PRODUCT)
-            dot = r"\cdot " * second.startswith((*"0123456789.", r"\frac"))
+            dot = r"\cdot " * second.startswith((*"0123456789.", r"\frac", r"\mathit"))
             return f"{latex_of(left, _PRODUCT)} {dot}{second}", _PRODUCT
         case terms.Operation(sign, left, right):
             return f"{latex_of(left, _SUM)} {sign} {latex_of(right, _PRODUCT)}", _SUM

@@ -56,10 +56,10 @@ claims:
     for: 0 < eps < 1
     source: The threshold formula
   - claim: optimal(lazy) and not gain_optimal(lazy) and gamma_star() == gamma_strict() == g
-    for: ["g in [1/10, 1/2, 9/10, 99/100]", "eps in [g^3]"]
+    for: ["0 < g < 1", "eps in [g^3]"]
     source: Corollary 4, statement, where r_d is unknown
   - claim: optimal(lazy) and not gain_optimal(lazy) and gamma_star() == gamma_strict() == g
-    for: ["g in [1/10, 1/2, 9/10, 99/100]", "top in [eps/g^3]"]
+    for: ["0 < g < 1", "top in [eps/g^3]"]
     source: Corollary 4, statement, where R_max is unknown
   - claim: optimal(lazy) and not optimal(beta)
     discount: exponential(0)
@@ -67,7 +67,7 @@ claims:
     source: Corollary 4, statement, at γ = 0 the distraction lasts past γ
   - claim: not gain_optimal(lazy) and all(V(beta, s) == V(lazy, s) for s in states())
     discount: exponential(gamma_star())
-    for: eps in [1/8, 1/100, 9/10]
+    for: 0 < eps < 1
     source: Corollary 5, the distance at γ* is 0
   - claim: pivots() == {s0} and limit(policy_gap(beta, s0), g, gamma_star()) == 0
     source: Theorem 6, the policy gap

@@ -1,0 +1,7 @@
+title: Every distracting model with up to 2 states, any rewards from 0, and chances in halves
+family: {states: 2, actions: 3, rewards: nonnegative, denominator: 2, shape: [distracting]}
+claims:
+  - claim: >-
+      all(bias_optimal(p) == (stream(p, s_H(), 1) == [R_max()] and all(hitting_time(s, s_H(), p) ==
+      hitting_time(s, s_H()) for s in states())) for p in policies())
+    source: Proposition 2, right to left, for bias optimality
