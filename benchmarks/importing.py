@@ -82,6 +82,21 @@ def from_csv(size: int) -> tuple[float, str]:
         return time.process_time() - began, repr(mdp)
 
 
+def from_rules(size: int) -> tuple[float, str]:
+    outcomes = "for: 'step in range(1, 4)', chance: 4/5 if step == 1 else 1/10"
+    actions = "".join(
+        f"      a{a}:\n        reward: mod({3 + a}*x, 10)\n"
+        f"        to: {{{outcomes}, set: {{x: 'mod(x + {1 + a}*step, {size})'}}}}\n"
+        for a in range(_ACTIONS)
+    )
+    with TemporaryDirectory() as folder:
+        head = f"model:\n  rules:\n    variables: {{x: range({size})}}\n    actions:\n"
+        (path := Path(folder, "ring.case.yaml")).write_text(head + actions)
+        began = time.process_time()
+        shown = repr(MDP.from_file(path))
+        return time.process_time() - began, shown
+
+
 def solve_car_rental(most: int) -> tuple[float, str]:
     """The exact optimum must be near that of value iteration in floats."""
     transitions, rewards = car_rental(most)
@@ -109,7 +124,9 @@ def _measured(job: Callable[[int], tuple[float, str]], size: int) -> str:
 @click.argument("sizes", nargs=-1, type=click.IntRange(30))
 def main(sizes: tuple[int, ...]) -> None:
     """Each job has a process of its own, and its time is the processor's."""
-    jobs = [(job, n) for n in sizes or (10**5, 10**6) for job in (from_arrays, from_csv)]
+    jobs = [
+        (job, n) for n in sizes or (10**5, 10**6) for job in (from_arrays, from_csv, from_rules)
+    ]
     for job, size in [*jobs, (solve_car_rental, _MOST_CARS)]:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             click.echo(process.submit(_measured, job, size).result())

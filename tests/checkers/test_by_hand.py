@@ -156,3 +156,11 @@ def test_ties_on_an_open_grid_are_counted_without_being_listed(tmp_path):
     assert grid.optimum() == 1
     assert grid.bpo()
     assert grid.time_consistent()
+
+
+def test_the_least_chance_is_not_that_of_a_sure_way():
+    coin = {"to": {"won": "1/3", "lost": "2/3"}}
+    states = {"s": {"sure": "won", "coin": coin}, "u": {"sure": "won", "idle": "u"}}
+    mdp = MDP({**states, "won": {}, "lost": {}})
+    assert [3 * mdp.min_reach("won", s) for s in "su"] == [1, 0]
+    assert [mdp.max_reach("won", s) for s in "su"] == [1, 1]
