@@ -205,10 +205,14 @@ class _Exploration:
     def _cases_of(self, rule: _Ready, outer: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
         cases = [outer]
         for members in rule.ranges:
-            lists = list(map(members, cases))
-            if self._cases + sum(map(_size, lists)) > MAX_RULE_CASES:
-                raise self._too_many_cases(self._cases + sum(map(_size, lists)))
-            cases = [(*c, _key(v)) for c, values in zip(cases, lists, strict=True) for v in values]
+            longer: list[tuple[Any, ...]] = []
+            for case in cases:
+                values = members(case)
+                if (count := self._cases + len(longer) + _size(values)) > MAX_RULE_CASES:
+                    raise self._too_many_cases(count)
+                keys = values if type(values) is range else map(_key, values)
+                longer += [(*case, key) for key in keys]
+            cases = longer
         self._cases += len(cases)
         return iter(cases) if rule.guard is None else filter(rule.guard, cases)
 
@@ -298,6 +302,6 @@ def _size(members: Sequence[Any]) -> int:
 
 
 def _chance(value: Any) -> Real:
-    if value < 0:
+    if value < ZERO:
         raise InputError(f"a chance is negative: {value_text(value)}")
     return fmpq(value) if type(value) is int else value

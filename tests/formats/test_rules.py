@@ -206,3 +206,19 @@ def test_rules_convert_to_listed_states(tmp_path):
 def test_python_models_take_costs_and_irrational_rewards():
     mdp = MDP({"s": {"a": {"reward": "log(4)", "cost": Fraction(1, 2)}}}, discount=1)
     assert mdp.check("optimum() == 2*log(2) - 1/2")
+
+
+@pytest.mark.parametrize(
+    ("formula", "rewards"),
+    [
+        ("mod(x, 3)", [1, 2, 0, 1]),
+        ("mod(x, -3)", [-2, -1, 0, -2]),
+        ("2*mod(x/2, 1)", [0, 1, 0, 1]),
+        ("floor(x/2) + 10*ceil(x/2)", [-11, -1, 0, 10]),
+        ("abs(x) if not x == 1 else 7", [2, 1, 0, 7]),
+    ],
+)
+def test_whole_number_arithmetic_in_a_rule(tmp_path, formula, rewards):
+    rules = f"{{variables: {{x: 'range(-2, 2)'}}, actions: {{a: {{reward: '{formula}'}}}}}}"
+    mdp = MDP.from_file(write_case(tmp_path, f"model: {{rules: {rules}}}"), discount=1)
+    assert list(mdp.optimal_values().values()) == rewards

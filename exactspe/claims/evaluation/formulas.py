@@ -12,6 +12,7 @@ from flint import fmpq
 
 from exactspe.checkers.findings import Finding
 from exactspe.claims.evaluation.evaluator import Evaluator
+from exactspe.claims.evaluation.mathematics import BUILTINS
 from exactspe.claims.evaluation.scope import Scope
 from exactspe.claims.evaluation.values import Value, ValueSet, members_of, whole_number
 from exactspe.errors import InputError
@@ -22,10 +23,25 @@ from exactspe.numbers.functions import bounded
 from exactspe.numbers.real import as_real, divide
 from exactspe.specs.amounts import Compiled
 
+_SMALL = 2**256
+
+
+def _product(left: Any, right: Any) -> Any:
+    result = left * right
+    return result if type(result) is int and -_SMALL < result < _SMALL else bounded(result)
+
+
+def _remainder(left: Any, right: Any) -> Any:
+    if type(left) is type(right) is int and right:
+        return left % right
+    return _native(BUILTINS["mod"].call(value_of(left), value_of(right)))
+
+
 _BINARY: dict[str, Callable[[Any, Any], Any]] = {
+    "mod": _remainder,
     "+": operator.add,
     "-": operator.sub,
-    "*": lambda left, right: bounded(left * right),
+    "*": _product,
     "/": lambda left, right: divide(as_real(left), as_real(right)),
     "==": operator.eq,
     "!=": operator.ne,
@@ -46,6 +62,9 @@ def compiled(term: Term, slots: Sequence[str], scope: Scope) -> Compiled:
         match term:
             case terms.Variable(name):
                 return operator.itemgetter(places[name])
+            case terms.Numeral():
+                constant = _native(term.value)
+                return lambda case: constant
             case terms.Call("range", arguments) if len(arguments) < 3:
                 ends = list(map(function_of, arguments))
                 return lambda case: range(*[_whole(end(case)) for end in ends])
@@ -61,7 +80,16 @@ def compiled(term: Term, slots: Sequence[str], scope: Scope) -> Compiled:
                 if isinstance(right, terms.Numeral):
                     number = _native(right.value)
                     return lambda case: apply(first(case), number)
+                if isinstance(left, terms.Numeral):
+                    number = _native(left.value)
+                    return lambda case: apply(number, second(case))
                 return lambda case: apply(first(case), second(case))
+            case terms.Call("abs" | "floor" | "ceil" as word, (operand,)):
+                first, call = function_of(operand), BUILTINS[word].call
+                return lambda case: _native(call(value_of(first(case))))
+            case terms.Unary("not", operand):
+                first = function_of(operand)
+                return lambda case: not first(case)
             case terms.Unary("-", operand):
                 first = function_of(operand)
                 return lambda case: -first(case)
