@@ -166,7 +166,9 @@ def _solve_dense(rows: "Rows", known: list[fmpq], factor: fmpq) -> Sequence[Real
         matrix[i, i] = ONE
         for j, chance in row:
             matrix[i, j] = (i == j) - factor * chance
-    solution: list[fmpq] = matrix.solve(fmpq_mat(size, 1, known)).entries()
+    # FLINT would multiply each row by the denominator of its right side.
+    common = common_denominator(known)
+    solution: list[fmpq] = (matrix.solve(fmpq_mat(size, 1, known) * common) / common).entries()
     return solution
 
 
