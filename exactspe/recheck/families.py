@@ -28,13 +28,8 @@ def is_member(instance: Instance, family: dict[str, Any]) -> bool:
     edges, has_boundary = model.neighbours(model.everything), "boundary_only" in shape
     boundary = {s for s in edges if has_boundary and len(model.moves[s]) == 1 and not edges[s]}
     moves = [(s, x.reward, x.to) for s, offered in model.moves.items() for x in offered.values()]
-    unit = (
-        1
-        if "deterministic" in shape
-        else None
-        if "probabilities" in family
-        else family["denominator"]
-    )
+    listed = None if "probabilities" in family else family["denominator"]
+    unit = 1 if "deterministic" in shape else listed
 
     def may_pay(r: Number) -> bool:
         if "rewards" in family:
@@ -65,9 +60,8 @@ def holds_of_family(
     """Each model whose rewards are unknowns is a case of its own, with a range for each of them."""
     require({"rewards", "probabilities"} & family.keys(), "one model proves no conjecture")
     case, claim = instance.case, instance.claim
-    has_real_chances = "probabilities" in family and "deterministic" not in family["shape"]
-    if has_real_chances or "rewards" not in family or "distracting" in family["shape"]:
-        raise Uncertified("a family's proof is certified only with real rewards and listed chances")
+    if "rewards" not in family or "distracting" in family["shape"]:
+        raise Uncertified("a family's proof is certified only if every reward is an unknown")
     texts = [claim["claim"], claim.get("assume", "0"), *claim.get("for", [])]
     if case.get("policies") or any('"' in x or "'" in x for x in texts):
         raise Uncertified(
@@ -77,30 +71,32 @@ def holds_of_family(
     if len(skeletons) > MAX_SKELETONS:
         raise Uncertified(f"the family passes the limit of {MAX_SKELETONS} skeletons")
     used, work = set().union(*(names_in(parse(x)) for x in texts)), Work.left
-    prefix = "x" * (
-        1
-        + max(
-            map(
-                len,
-                [*used, *instance.parameters, claim.get("discount", ""), case.get("discount", "")],
-            )
-        )
-    )
+    taken = [*used, *instance.parameters, claim.get("discount", ""), case.get("discount", "")]
+    prefix = "x" * (1 + max(map(len, taken)))
 
     def holds(states: dict[str, Any]) -> bool:
-        Work.left, paid = (
-            work,
-            [does for on in states.values() for does in on.values() if "reward" in does],
-        )
-        names = [f"{prefix}{n}" for n in range(len(paid))]
-        for name, does in zip(names, paid, strict=True):
-            does["reward"] = name
-        parameters = {**instance.parameters, **dict.fromkeys(names, "0")}
-        within = "> -inf" if family["rewards"] == "real" else ">= 0"
+        Work.left, parameters, ranges = work, dict(instance.parameters), list[str]()
+
+        def unknown(within: str, example: str) -> str:
+            parameters[name := f"{prefix}{len(ranges)}"] = example
+            ranges.append(within.format(name))
+            return name
+
+        for does in (does for offered in states.values() for does in offered.values()):
+            if "reward" in does:
+                does["reward"] = unknown(
+                    "{} > -inf" if family["rewards"] == "real" else "{} >= 0", "0"
+                )
+            if "probabilities" in family and "to" in does:
+                (last, *others), rest, does["to"] = does["to"], "1", {}
+                for target in others:
+                    does["to"][target] = unknown(f"0 < {{}} < {rest}", f"1/{len(others) + 1}")
+                    rest += f" - {does['to'][target]}"
+                does["to"][last] = rest
         one = replace(
             instance,
             case={**case, "parameters": parameters, "models": [{"start": "s0", "states": states}]},
-            claim={**claim, "for": [f"{name} {within}" for name in names] + claim.get("for", [])},
+            claim={**claim, "for": ranges + claim.get("for", [])},
             models={},
         )
         if not is_member(one, family):
@@ -113,13 +109,18 @@ def holds_of_family(
 
 
 def _skeletons(family: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    unit = 1 if "deterministic" in family["shape"] else family["denominator"]
+    """With real probabilities, one for each set of next states."""
+    is_random = "deterministic" not in family["shape"]
+    has_real_chances = is_random and "probabilities" in family
+    unit = family["denominator"] if is_random and not has_real_chances else 1
     has_boundary = "boundary_only" in family["shape"]
     for inner, ends in product(range(1, family["states"] + 1), range(3 if has_boundary else 1)):
         names = [f"s{n}" for n in range(inner)] + [f"end{n}" for n in range(ends)]
-        if len(names) ** min(unit, 20) > MAX_SKELETONS or family["actions"] > 4:
+        spread = len(names) if has_real_chances else unit
+        if len(names) ** min(spread, 20) > MAX_SKELETONS or family["actions"] > 4:
             raise Uncertified(f"the family passes the limit of {MAX_SKELETONS} skeletons")
-        rows = combinations_with_replacement(names, unit if names[1:] else 1)
+        rows = list(combinations_with_replacement(names, spread if names[1:] else 1))
+        rows = sorted({tuple(sorted({*row})) for row in rows}) if has_real_chances else rows
         moves = [{"to": {s: f"{row.count(s)}/{len(row)}" for s in row}} for row in rows]
         moves = moves if has_boundary else [{"reward": "", **x} for x in [{}, *moves]]  # type: ignore[dict-item]
         offers = [x for n in range(family["actions"]) for x in product(moves, repeat=n + 1)]

@@ -87,3 +87,18 @@ def test_pytest_verifies(pytester):
     result = pytester.runpytest_subprocess("--exactspe-verify")
     result.assert_outcomes(passed=2)
     result.stdout.fnmatch_lines(["2 verified"])
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"),
+    [
+        ("all(0 <= chance(p, s0, s0, 1) <= 1 for p in policies())", "verified"),
+        ("all(chance(p, s0, s0, 1) != 2/7 for p in policies())", "REJECTED"),
+        ("all(stream(p, s0, 1)[0] != -5/3 for p in policies())", "REJECTED"),
+    ],
+)
+def test_a_proof_for_a_real_family_covers_every_number(tmp_path, claim, outcome):
+    family = "family: {states: 2, actions: 1, rewards: real, probabilities: real}"
+    certificate = certify(tmp_path, f"{family}\nclaims: [1 > 0]")
+    certificate["cases"][0]["claims"][0]["claim"] = claim
+    assert outcomes(recheck(tmp_path, certificate)) == [outcome]

@@ -98,7 +98,7 @@ BUILTINS = {
         _builtin("mod", _remainder, *(Place(name, Takes.NUMBER) for name in "ab")),
         _of_numbers("min", least, Takes.NUMBERS),
         _of_numbers("max", greatest, Takes.NUMBERS),
-        _of_numbers("sum", lambda numbers: reduce(sums.add, numbers, ZERO), Takes.COLLECTION),
+        _of_numbers("sum", lambda numbers: reduce(sums.add, [ZERO, *numbers]), Takes.COLLECTION),
         _of_truths("all", every),
         _of_truths("any", some),
         _builtin("len", _length, Place("x", Takes.COLLECTION)),

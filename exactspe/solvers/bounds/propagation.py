@@ -54,7 +54,7 @@ class Propagation:
         size = len(model.states)
         # A state with no actions is given one, which pays nothing and ends.
         counts = [max(1, len(offered)) for offered in model.actions]
-        self._singles = [[(a,) for a in offered] or [()] for offered in model.all_actions]
+        self._singles = [list[tuple[int, ...]](zip(on)) or [()] for on in model.all_actions]
         self._firsts = np.cumsum([0, *counts[:-1]])
         self._states = np.repeat(np.arange(size), counts)
         self._rewards = np.zeros(len(self._states))
@@ -106,7 +106,7 @@ class Propagation:
         leads = forms[..., -1] @ self._lead_per_value.T - self._rewards
         leads += self._greatest_bonus(allowed)
         may_be = (leads >= -error).all(axis=1)
-        is_sure = ((leads > error) | allowed).all(axis=1)[may_be]
+        is_sure = np.asarray(((leads > error) | allowed).all(axis=1))[may_be]
         rows = allowed[may_be].nonzero()[1].reshape(-1, len(self._firsts)) - self._firsts
         spend(rows.size // 4, _TASK)
         for choices, sure in zip(rows.tolist(), is_sure.tolist(), strict=True):
@@ -140,7 +140,7 @@ class Propagation:
             low = np.clip(lowest - error, low, 1)
             high = np.clip(highest + error, -1, high)
             allowed &= (low <= high)[:, self._states]
-        is_alive = self._counts(allowed).all(axis=1)
+        is_alive = self._counts(allowed).min(axis=1) > 0
         return _Nodes(allowed, low, high).at(is_alive), weight_sizes.sum(axis=1)[is_alive]
 
     def _split(self, nodes: _Nodes, influence: Doubles) -> _Nodes:

@@ -35,7 +35,8 @@ class PathGuesser:
     def __init__(self, problem: PathProblem) -> None:
         self._problem = problem
         moves = problem.moves
-        parts = moves.chances.array(float, float), moves.successors, moves.first_transition
+        chances = cast(Interned[fmpq], moves.chances).array(float, float)
+        parts = chances, moves.successors, moves.first_transition
         self._matrix = csr_array(parts, shape=(moves.choice_count, moves.state_count))
         is_certain = np.diff(moves.first_transition) == 1
         self._next = np.where(is_certain, moves.successors[moves.first_transition[:-1]], -1)
