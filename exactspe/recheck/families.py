@@ -70,7 +70,9 @@ def holds_of_family(
     skeletons = list(zip(range(MAX_SKELETONS + 1), _skeletons(family), strict=False))
     if len(skeletons) > MAX_SKELETONS:
         raise Uncertified(f"the family passes the limit of {MAX_SKELETONS} skeletons")
-    used, work = set().union(*(names_in(parse(x)) for x in texts)), Work.left
+    used = set().union(*(names_in(parse(x)) for x in texts))
+    # A skeleton may take many times its even share, but the first that passes that ends the check.
+    work = 8 * Work.left / max(8, len(skeletons))
     taken = [*used, *instance.parameters, claim.get("discount", ""), case.get("discount", "")]
     prefix = "x" * (1 + max(map(len, taken)))
 
