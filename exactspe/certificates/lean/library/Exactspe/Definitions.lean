@@ -1,0 +1,338 @@
+/-!
+# What the theorems mean
+
+Every statement that exactspe writes is made of the definitions in this file. The other files of
+the library only prove things about them, so a reader need not trust those.
+
+Numbered statements are those of "Reinventing Policy Iteration under Time Inconsistency".
+-/
+
+namespace Exactspe
+open Classical
+
+/-! ## Limits
+
+Lean's core has no real numbers, so a number that may be irrational is kept as a sequence of
+rationals. For sequences that converge, `≤`, `<` and `≈` are `≤`, `<` and `=` of their limits. -/
+
+structure Limit where
+  seq : Nat → Rat
+
+def Eventually (P : Nat → Prop) : Prop := ∃ N, ∀ n, N ≤ n → P n
+
+instance : LE Limit := ⟨fun x y => ∀ ε : Rat, 0 < ε → Eventually fun n => x.seq n ≤ y.seq n + ε⟩
+instance : LT Limit := ⟨fun x y => ∃ ε : Rat, 0 < ε ∧ Eventually fun n => x.seq n + ε ≤ y.seq n⟩
+instance : HasEquiv Limit := ⟨fun x y => x ≤ y ∧ y ≤ x⟩
+instance : Add Limit := ⟨fun x y => ⟨fun n => x.seq n + y.seq n⟩⟩
+instance : Neg Limit := ⟨fun x => ⟨fun n => -x.seq n⟩⟩
+instance : Sub Limit := ⟨fun x y => x + -y⟩
+instance : SMul Rat Limit := ⟨fun c x => ⟨fun n => c * x.seq n⟩⟩
+
+def const (c : Rat) : Limit := ⟨fun _ => c⟩
+
+/-- The limit is +∞. -/
+def Limit.Infinite (x : Limit) : Prop := ∀ c, const c ≤ x
+
+/-- The limit as a rational. If it is not one, nothing can be proved of which number this is. -/
+noncomputable def Limit.rat (x : Limit) : Rat := epsilon fun c => x ≈ const c
+
+/-- `f 0 + … + f (n - 1)` -/
+def sum : Nat → (Nat → Rat) → Rat
+  | 0, _ => 0
+  | n + 1, f => sum n f + f n
+
+def series (f : Nat → Rat) : Limit := ⟨fun n => sum n f⟩
+
+def greatest (xs : List α) (f : α → Limit) : Limit :=
+  ⟨fun n => (xs.map fun x => (f x).seq n).max?.getD 0⟩
+
+def least (xs : List α) (f : α → Limit) : Limit := -greatest xs fun x => -f x
+
+/-- Where in [0, 1] a condition begins to hold, if it then goes on holding: the share of
+0, 1/n, …, (n - 1)/n at which it fails. -/
+noncomputable def threshold (P : Rat → Prop) : Limit :=
+  ⟨fun n => sum n (fun k => if P (k / n) then 0 else 1) / n⟩
+
+/-- The `n`th root, for `0 ≤ x ≤ 1`. -/
+noncomputable def root (x : Rat) (n : Nat) : Limit := threshold fun y => x ≤ y ^ n
+
+/-- `x` to the power `e`, for `0 ≤ x ≤ 1` and `0 < e`. -/
+noncomputable def power (x e : Rat) : Limit := root (x ^ e.num.toNat) e.den
+
+/-- The limit of the means of the first `n` terms. -/
+def average (f : Nat → Rat) : Limit := ⟨fun n => sum n f / n⟩
+
+/-! ## Models and policies -/
+
+/-- The name of a state or of an action. The states are 0, 1, …. -/
+abbrev Label := Nat
+
+/-- Labels with their chances. What these lack of 1 is the chance that the process ends. -/
+abbrev Chances := List (Label × Rat)
+
+def sure (s : Label) : Chances := [(s, 1)]
+
+def mean : Chances → (Label → Rat) → Rat
+  | [], _ => 0
+  | (s, p) :: rest, f => p * f s + mean rest f
+
+def support (d : Chances) : List Label := d.map (·.1)
+
+abbrev AreChances (d : Chances) : Prop := (∀ x ∈ d, 0 < x.2) ∧ mean d (fun _ => 1) ≤ 1
+
+structure Action where
+  name : Label
+  reward : Rat
+  to : Chances
+
+/-- `table` lists the actions of each state in turn. -/
+structure Model where
+  table : List (List Action)
+  start : Chances
+  valid : ∀ d ∈ start :: table.flatten.map (·.to),
+    AreChances d ∧ ∀ s ∈ support d, s < table.length := by decide +kernel
+
+/-- A stationary policy: at each state, the chance of each action. -/
+structure Policy where
+  mix : Label → Chances
+  valid : ∀ s, AreChances (mix s)
+
+/-- A pure stationary policy: the action of each state in turn, and 0 for a state that has none. -/
+abbrev PurePolicy := List Label
+
+def PurePolicy.get (p : PurePolicy) (s : Label) : Label := p.getD s 0
+
+def PurePolicy.switch (p : PurePolicy) (s a : Label) : PurePolicy := p.set s a
+
+def Policy.choosing (f : Label → Label) : Policy :=
+  ⟨fun s => sure (f s), fun _ => by simp [AreChances, sure, mean]; grind⟩
+
+def Policy.mixed (rows : List Chances) (h : ∀ d ∈ rows, AreChances d := by decide +kernel) :
+    Policy :=
+  ⟨fun s => rows.getD s [], fun s => by
+    cases e : rows[s]? <;> simp only [List.getD, e, Option.getD]
+    · decide +kernel
+    · exact h _ (List.mem_of_getElem? e)⟩
+
+/-- The policy in force at each delay. -/
+abbrev Plan := Nat → Policy
+
+def PurePolicy.policy (p : PurePolicy) : Policy := .choosing p.get
+def Policy.plan (π : Policy) : Plan := fun _ => π
+instance : Coe PurePolicy Policy := ⟨PurePolicy.policy⟩
+instance : Coe Policy Plan := ⟨Policy.plan⟩
+
+/-- Follow `π` for `n` decisions, and then `σ`. -/
+def andThen (π : Policy) : Nat → Plan → Plan
+  | 0, σ => σ
+  | n + 1, σ => fun | 0 => π | t + 1 => andThen π n σ t
+
+/-- What is left of a plan after one step. -/
+def later (σ : Plan) : Plan := fun t => σ (t + 1)
+
+/-- Every way to take one item from each list. -/
+def product : List (List Label) → List PurePolicy
+  | [] => [[]]
+  | xs :: rest => xs.flatMap fun x => (product rest).map (x :: ·)
+
+/-- The items that meet a condition. -/
+noncomputable def those (xs : List α) (P : α → Prop) : List α := xs.filter fun x => P x
+
+/-- Two lists are the same set. -/
+abbrev SameSet (xs ys : List α) : Prop := (∀ x ∈ xs, x ∈ ys) ∧ ∀ y ∈ ys, y ∈ xs
+
+/-- Repeating `f` from `x` reaches a fixed point. -/
+def Converges (f : α → α) (x : α) : Prop := ∃ n : Nat, f (n.repeat f x) = n.repeat f x
+
+/-- The states that are exactly `t` moves from one of `origins`. -/
+def after (moves : Label → List Label) (origins : List Label) : Nat → List Label
+  | 0 => origins
+  | t + 1 => ((after moves origins t).flatMap moves).eraseDups
+
+inductive Reaches (moves : Label → List Label) (origins : List Label) : Label → Prop
+  | origin : s ∈ origins → Reaches moves origins s
+  | move : Reaches moves origins s → u ∈ moves s → Reaches moves origins u
+
+/-! ## Discounts -/
+
+/-- The weight of a reward at each delay. -/
+abbrev Discount := Nat → Rat
+
+def exponential (γ : Rat) : Discount := fun t => γ ^ t
+def hyperbolic (k : Rat) : Discount := fun t => 1 / (1 + k * t)
+def quasiHyperbolic (β δ : Rat) : Discount := fun | 0 => 1 | t + 1 => β * δ ^ (t + 1)
+def undiscounted : Discount := fun _ => 1
+def weights (ws : List Rat) : Discount := fun t => ws.getD t 0
+
+namespace Model
+variable (M : Model) (φ : Discount)
+
+def states : List Label := List.range M.table.length
+def actions (s : Label) : List Label := (M.table.getD s []).map (·.name)
+
+/-- Where there is no such action, the process ends and nothing is paid. -/
+def action (s a : Label) : Action := ((M.table.getD s []).find? (·.name == a)).getD ⟨a, 0, []⟩
+
+def choices (s : Label) : List Label := if M.actions s = [] then [0] else M.actions s
+def policies : List PurePolicy := product (M.states.map M.choices)
+
+/-! ## Values -/
+
+/-- The expected reward of one step from `s`. -/
+def reward (π : Policy) (s : Label) : Rat := mean (π.mix s) fun a => (M.action s a).reward
+
+/-- The expectation of `f` one step after `s`. -/
+def next (π : Policy) (f : Label → Rat) (s : Label) : Rat :=
+  mean (π.mix s) fun a => mean (M.action s a).to f
+
+/-- The expected reward `t` steps after `s`. -/
+def expected (σ : Plan) : (t : Nat) → Label → Rat
+  | 0 => M.reward (σ 0)
+  | t + 1 => M.next (σ 0) (expected (later σ) t)
+
+def stream (σ : Plan) (s : Label) (n : Nat) : List Rat := (List.range n).map (M.expected σ · s)
+
+/-- The value: the limit of the discounted partial sums. -/
+def V (σ : Plan) (start : Chances) : Limit := series fun t => φ t * mean start (M.expected σ t)
+
+/-- The value of taking `a` once, and following `σ` after it. -/
+def Q (σ : Plan) (s a : Label) : Limit := M.V φ (andThen (.choosing fun _ => a) 1 σ) (sure s)
+
+def optimum (start : Chances) : Limit := greatest M.policies fun p : PurePolicy => M.V φ p start
+
+def leastValue (start : Chances) : Limit := least M.policies fun p : PurePolicy => M.V φ p start
+
+def Optimal (π : Policy) : Prop := ∀ s ∈ M.states, M.optimum φ (sure s) ≤ M.V φ π (sure s)
+
+/-! ## The graph -/
+
+def moves (s : Label) : List Label := (M.actions s).flatMap fun a => support (M.action s a).to
+def movesOf (p : PurePolicy) (s : Label) : List Label := support (M.action s (p.get s)).to
+
+noncomputable def reachable (origins : List Label) : List Label :=
+  those M.states (Reaches M.moves origins)
+
+noncomputable def visited (p : PurePolicy) (start : Chances) : List Label :=
+  those M.states (Reaches (M.movesOf p) (support start))
+
+/-- The states visited, up to the end or to the first repeat, where no move is random. -/
+def path (p : PurePolicy) (start : Chances) : List Label :=
+  ((List.range M.table.length).flatMap (after (M.movesOf p) (support start))).eraseDups
+
+def layer (t : Nat) : List Label := M.states.filter (· ∈ after M.moves (support M.start) t)
+
+/-- `u` leads to `s`, and there is no way back. -/
+def Priority (s u : Label) : Prop := s ∈ M.reachable [u] ∧ ¬u ∈ M.reachable [s]
+
+/-- There is a priority ordering: no state that can be met is on a cycle. -/
+def Ordered : Prop := ∀ s ∈ M.reachable (support M.start), ¬s ∈ M.reachable (M.moves s)
+
+/-! ## Time inconsistency -/
+
+noncomputable def bestActions (σ : Plan) (s : Label) : List Label :=
+  those (M.actions s) fun a => ∀ b ∈ M.actions s, M.Q φ σ s b ≤ M.Q φ σ s a
+
+/-- The self at `s` gains nothing by one different action. -/
+def Content (π : Policy) (s : Label) : Prop :=
+  ∀ a ∈ support (π.mix s), ∀ b ∈ M.actions s, M.Q φ π s b ≤ M.Q φ π s a
+
+/-- A subgame perfect equilibrium (Definition 3.1). -/
+def Spe (π : Policy) : Prop := ∀ s ∈ M.states, M.Content φ π s
+
+noncomputable def equilibria : List PurePolicy := those M.policies fun p => M.Spe φ p
+
+/-- Bellman's principle (equation 1): a policy that is best at the start stays best on its way. -/
+def Bpo (start : Chances) : Prop :=
+  ∀ p : PurePolicy, p ∈ M.policies → M.optimum φ start ≤ M.V φ p start →
+    ∀ u ∈ M.visited p start, M.optimum φ (sure u) ≤ M.V φ p (sure u)
+
+/-- At each of the states `among`, keep an action that is one of the `best`, or take the first. -/
+def improve (best : Label → List Label) (among : List Label) (p : PurePolicy) : PurePolicy :=
+  M.states.map fun s => if s ∈ among ∧ p.get s ∉ best s then (best s).headD (p.get s) else p.get s
+
+/-- A step of policy iteration (equation 7). -/
+noncomputable def piStep (p : PurePolicy) : PurePolicy := M.improve (M.bestActions φ p) M.states p
+
+/-- Backward conditioning (equation 19) with one table, once the last `k` of `T` layers are done. -/
+noncomputable def conditioned (p : PurePolicy) (T : Nat) : (k : Nat) → PurePolicy
+  | 0 => p
+  | k + 1 =>
+    let q := conditioned p T k
+    M.improve (M.bestActions φ (andThen q k p)) (M.layer (T - 1 - k)) q
+
+noncomputable def backwardStep (T : Nat) (p : PurePolicy) : PurePolicy := M.conditioned φ p T T
+
+/-! ## The long run -/
+
+/-- Blackwell optimality: optimal for every γ close enough to 1. -/
+def Blackwell (π : Policy) : Prop :=
+  ∃ c : Rat, c < 1 ∧ ∀ γ, c < γ → γ < 1 → M.Optimal (exponential γ) π
+
+noncomputable def blackwellPolicies : List PurePolicy := those M.policies fun p => M.Blackwell p
+
+/-- Some Blackwell-optimal policy is optimal from `γ` on. -/
+def Realizes (γ : Rat) : Prop :=
+  ∃ p : PurePolicy, p ∈ M.blackwellPolicies ∧ ∀ δ, γ ≤ δ → δ < 1 → M.Optimal (exponential δ) p
+
+noncomputable def gammaStar : Limit := threshold M.Realizes
+
+/-- The shortfall from the optimum, at the greater of `γ` and a rational γ*. -/
+noncomputable def blackwellRegret (π : Policy) (γ : Rat) : Limit :=
+  let φ := exponential (max M.gammaStar.rat γ)
+  M.optimum φ M.start - M.V φ π M.start
+
+def gain (π : Policy) (start : Chances) : Limit := average fun t => mean start (M.expected π t)
+
+/-- The total excess of the rewards over the gain, as a Cesàro mean. -/
+noncomputable def bias (π : Policy) (start : Chances) : Limit :=
+  average fun n => sum n fun t => mean start (M.expected π t) - (M.gain π start).rat
+
+def GainOptimal (π : Policy) : Prop :=
+  ∀ q ∈ M.policies, ∀ s ∈ M.states, M.gain q (sure s) ≤ M.gain π (sure s)
+
+def BiasOptimal (π : Policy) : Prop := M.GainOptimal π ∧ ∀ q ∈ M.policies, ∀ s ∈ M.states,
+  M.gain q (sure s) < M.gain π (sure s) ∨ M.bias q (sure s) ≤ M.bias π (sure s)
+
+/-! ## Targets -/
+
+abbrev IsMove (d : Chances) : Prop := d ≠ [] ∧ AreChances d ∧ ∀ s ∈ support d, s < M.table.length
+
+/-- The model that ends at the states `T` with a `prize`, and pays `step` for each step before.
+Where `M` would end elsewhere, it waits for ever. -/
+def stopAt (T : List Label) (prize : Label → Rat) (step : Rat) : Model where
+  table := M.states.map fun s => (M.choices s).map fun a =>
+    let to := (M.action s a).to
+    if s ∈ T then ⟨a, prize s, []⟩ else ⟨a, step, if M.IsMove to then to else sure s⟩
+  start := M.start
+  valid := by
+    have := M.valid M.start (.head _)
+    have : AreChances [] ∧ ∀ s, AreChances (sure s) := by simp [AreChances, sure, mean]; grind
+    simp only [List.forall_mem_cons, List.forall_mem_map, List.forall_mem_flatten, states]
+    grind [support, sure]
+
+/-- Its undiscounted value is the chance of meeting `T` before `avoid`. -/
+def reaching (T avoid : List Label) : Model :=
+  M.stopAt (T ++ avoid) (fun s => if s ∈ T then 1 else 0) 0
+
+/-- Its undiscounted value is the expected number of steps to `u`. -/
+def timing (u : Label) : Model := M.stopAt [u] (fun _ => 0) 1
+
+def diameter : Limit := greatest M.states fun u => greatest M.states fun s =>
+  (M.timing u).leastValue undiscounted (sure s)
+
+end Model
+
+/-- States 0 to `D` in a row, with the actions 0 (stay), 1 (left) and 2 (right). Staying is possible
+only at the two ends, and pays `r` at 0 and `R` at `D`. -/
+def distractingChain (D : Nat) (r R : Rat) : Model where
+  table := (List.range (D + 1)).map fun s =>
+    [if s = 0 then ⟨0, r, sure s⟩ else ⟨1, 0, sure (s - 1)⟩,
+     if s < D then ⟨2, 0, sure (s + 1)⟩ else ⟨0, R, sure s⟩]
+  start := sure 0
+  valid := by
+    have : ∀ s, AreChances (sure s) := by simp [AreChances, sure, mean]; grind
+    simp only [List.forall_mem_cons, List.forall_mem_map, List.forall_mem_flatten, List.length_map]
+    refine ⟨⟨this 0, by simp [support, sure]⟩, fun s _ => ⟨?_, ?_, by simp⟩⟩ <;>
+      split <;> exact ⟨this _, by simp_all [support, sure] <;> grind⟩
+
+end Exactspe

@@ -1,0 +1,166 @@
+"""Rational formulas in one variable, and the cuts with which the library finds their signs."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
+from typing import TypeAlias
+
+from flint import fmpq, fmpq_poly
+
+from exactspe.budget import spend
+from exactspe.certificates.lean.syntax import RAT, LeftOut, Node, make, rational, variable
+from exactspe.numbers.functions import power
+from exactspe.numbers.real import ONE
+
+UNKNOWN = variable("ξ", RAT)
+Ratio: TypeAlias = tuple[fmpq_poly, fmpq_poly]
+
+_MAX_HALVINGS = 12
+_MAX_DEGREE = 200
+_ARITHMETIC: dict[str, Callable[..., fmpq]] = {
+    "neg": operator.neg,
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "pow": lambda base, exponent: power(base, fmpq(exponent)),  # type: ignore[dict-item,return-value]
+    "cast": fmpq,
+    "abs": abs,
+    "max": max,
+    "min": min,
+}
+_FIELD = ("neg", "add", "sub", "mul", "div", "pow")
+
+
+def is_arithmetic(node: Node) -> bool:
+    return node.sort == RAT and node.operator in _ARITHMETIC
+
+
+def value_of(node: Node, point: fmpq | None = None) -> fmpq:
+    if node.operator == "literal":
+        return node.value  # type: ignore[no-any-return]
+    if node is UNKNOWN and point is not None:
+        return point
+    if node.operator not in _ARITHMETIC:
+        raise LeftOut(f"`{node.text}` is not a rational formula")
+    try:
+        return _ARITHMETIC[node.operator](*(value_of(part, point) for part in node.parts))
+    except ZeroDivisionError:
+        raise LeftOut("a part of it divides by 0") from None
+
+
+def expression(node: Node) -> str:
+    """The formula as the library's `Expr`."""
+    if not node.variables:
+        return f"(.num {node})"
+    if node is UNKNOWN:
+        return ".var"
+    if node.operator == "pow":
+        return f"(.pow {expression(node.parts[0])} {node.parts[1]})"
+    return f"(.{node.operator} {' '.join(map(expression, node.parts))})"
+
+
+def horner(polynomial: fmpq_poly, at: Node = UNKNOWN) -> Node:
+    """The library's `Poly.eval`, unfolded."""
+    return reduce(
+        lambda rest, c: make("add", rational(c), make("mul", at, rest)),
+        reversed(polynomial.coeffs()),
+        rational(0),
+    )
+
+
+def _ratio(node: Node, unknown: Ratio) -> Ratio:
+    """The library's `Expr.ratio`, which cancels nothing."""
+    if not node.variables:
+        return fmpq_poly([value_of(node)]), fmpq_poly([1])
+    if node is UNKNOWN:
+        return unknown
+    if node.operator not in _FIELD:
+        raise LeftOut(f"the library cannot follow {node.operator} over an interval")
+    top, bottom = _ratio(node.parts[0], unknown)
+    if node.operator == "neg":
+        return -top, bottom
+    times = node.parts[1].value if node.operator == "pow" else 1
+    if times * max(top.degree(), bottom.degree()) > _MAX_DEGREE:
+        raise LeftOut(f"a formula in it has a degree above {_MAX_DEGREE}")
+    if node.operator == "pow":
+        return top**times, bottom**times
+    other, under = _ratio(node.parts[1], unknown)
+    if node.operator == "div":
+        return top * under * under, bottom * other * under
+    if node.operator == "mul":
+        return top * other, bottom * under
+    return top * under + (1 if node.operator == "add" else -1) * other * bottom, bottom * under
+
+
+def _is_positive(polynomial: fmpq_poly, *, strict: bool) -> bool:
+    return all(c >= 0 for c in polynomial.coeffs()) and not (strict and polynomial.is_zero())
+
+
+@dataclass(frozen=True)
+class Span:
+    """An open interval. It has no upper end if `high` is None."""
+
+    low: fmpq
+    high: fmpq | None
+
+    def __str__(self) -> str:
+        high = "none" if self.high is None else f"(some {rational(self.high)})"
+        return f"Between {rational(self.low)} {high}"
+
+    def __contains__(self, point: fmpq) -> bool:
+        return self.low < point and (self.high is None or point < self.high)
+
+    @property
+    def middle(self) -> fmpq:
+        return self.low + 1 + abs(self.low) if self.high is None else (self.low + self.high) / 2
+
+    def halves(self, point: fmpq) -> tuple[Span, Span]:
+        return Span(self.low, point), Span(point, self.high)
+
+    def rational_roots(self, node: Node) -> list[fmpq]:
+        top, _ = _ratio(node, (fmpq_poly([0, 1]), fmpq_poly([1])))
+        return sorted(root for root, _ in top.roots() if root in self) if top else []
+
+    def cost(self, node: Node) -> int:
+        """Roughly what Lean spends on its sign in one piece."""
+        return 10 + 2 * max(part.degree() + 1 for part in self._stretched(node)) ** 2
+
+    def cuts(self, nodes: Sequence[Node], *, strict: bool) -> list[fmpq] | None:
+        """Cuts with which the library finds each formula positive here, if there are any."""
+        found = {root for node in nodes for root in self.rational_roots(node)}
+        if strict and found:
+            return None
+        ends = [self.low, *sorted(found)]
+        pending = [(Span(*pair), 0) for pair in (*pairwise(ends), (ends[-1], self.high))]
+        while pending:
+            piece, halvings = pending.pop()
+            spend(100 * len(nodes), "writing a proof for Lean")
+            if all(piece._shows(node, strict=strict) for node in nodes):
+                continue
+            if halvings == _MAX_HALVINGS or not _hold_at(nodes, piece.middle, strict=strict):
+                return None
+            found.add(piece.middle)
+            pending += [(half, halvings + 1) for half in piece.halves(piece.middle)]
+        return sorted(found) if all(_hold_at(nodes, cut, strict=strict) for cut in found) else None
+
+    def _stretched(self, node: Node) -> Ratio:
+        if self.high is None:
+            return _ratio(node, (fmpq_poly([self.low, ONE]), fmpq_poly([1])))
+        return _ratio(node, (fmpq_poly([self.low, self.high]), fmpq_poly([1, 1])))
+
+    def _shows(self, node: Node, *, strict: bool) -> bool:
+        top, bottom = self._stretched(node)
+        return any(
+            _is_positive(sign * bottom, strict=True) and _is_positive(sign * top, strict=strict)
+            for sign in (1, -1)
+        )
+
+
+def _hold_at(nodes: Sequence[Node], point: fmpq, *, strict: bool) -> bool:
+    values = (value_of(node, point) for node in nodes)
+    return all(value > 0 or (value == 0 and not strict) for value in values)

@@ -1,0 +1,365 @@
+"""From a term of the claim language to a term of Lean that says the same."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+
+from flint import fmpq
+
+from exactspe.certificates.lean import syntax
+from exactspe.certificates.lean.processes import Names
+from exactspe.certificates.lean.syntax import (
+    LABEL,
+    LIMIT,
+    NAT,
+    PROP,
+    PURE,
+    RAT,
+    LeftOut,
+    Node,
+    bind,
+    item_of,
+    joined,
+    listing,
+    make,
+    rational,
+)
+from exactspe.certificates.lean.vocabulary import STATED, as_limit, as_rational, implied, least
+from exactspe.checkers.registry import CLAIM_FUNCTIONS
+from exactspe.claims.evaluation.scope import WrittenDiscount
+from exactspe.claims.instance import Instance
+from exactspe.language import kinds, terms
+from exactspe.language.kinds import Place, Takes
+from exactspe.language.resolution import term_of
+from exactspe.language.terms import Term
+from exactspe.language.writing import source_of
+
+_MAX_LISTED = 200
+_OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
+_DISCOUNTS = {"exponential", "hyperbolic", "quasi_hyperbolic", "undiscounted"}
+
+
+@dataclass(frozen=True)
+class Translator:
+    """`parameters` are those that `for` binds, and `variables` those of comprehensions."""
+
+    instance: Instance
+    names: Names
+    discount: Term | None
+    parameters: Mapping[str, Node] = field(default_factory=dict)
+    variables: Mapping[str, Node] = field(default_factory=dict)
+    _in_scope: frozenset[str] = frozenset()
+
+    def fresh(self, name: str, sort: str) -> tuple[Node, Translator]:
+        """A variable that hides no other, and no word of Lean or of the library."""
+        text = name if re.fullmatch(r"[a-z]", name) else re.sub(r"\W", "x", name, flags=re.A) + "'"
+        while text in self._in_scope:
+            text += "'"
+        return syntax.variable(text, sort), replace(self, _in_scope=self._in_scope | {text})
+
+    def of(self, term: Term, *sorts: str) -> Node:
+        found = self._of(term)
+        if sorts and found.sort not in sorts:
+            raise _beyond(term)
+        return found
+
+    def number(self, term: Term) -> Node:
+        return self.of(term, RAT, LIMIT)
+
+    def members(self, term: Term) -> Node:
+        found = self.of(term)
+        if not found.sort.startswith("List"):
+            raise _beyond(term)
+        return found
+
+    def _of(self, term: Term) -> Node:
+        match term:
+            case terms.Numeral(_, value):
+                return rational(value)
+            case terms.Variable(name):
+                return self.variables[name]
+            case terms.Parameter(name) if name in self.parameters:
+                return self.parameters[name]
+            case terms.Parameter(name) if name in self.instance.case.parameters:
+                defined = self.instance.case.parameters[name]
+                return self.of(term_of(defined, self.instance.names, kinds.NUMBER))
+            case terms.PolicyName(name):
+                return self.names.policy(name, self.instance.policy(name))
+            case terms.Label() if (name := term.spelt_in(self.names.numbers)) in self.names.numbers:
+                return self.names.label(self.names.numbers[name])
+            case terms.Constant(name) if term.kind == kinds.TRUTH:
+                return make("True") if name.lower() == "true" else make("not", make("True"))
+            case terms.Unary("not", operand):
+                return make("not", self.of(operand, PROP))
+            case terms.Unary(sign, operand):
+                return self.number(operand) if sign == "+" else _negated(self.number(operand))
+            case terms.Logic(operator, operands):
+                return joined(operator, [self.of(operand, PROP) for operand in operands])
+            case terms.Comparison(relations, operands):
+                return joined("and", map(self._related, relations, operands, operands[1:]))
+            case terms.Operation(operator, left, right) if term.kind == kinds.NUMBER:
+                return _arithmetic(operator, self.number(left), self.number(right))
+            case terms.Subscript(whole, index) if whole.kind == kinds.POLICY:
+                return make("get", self.of(whole, PURE), self.of(index, LABEL))
+            case terms.Listing(_, items):
+                return _listed([as_rational(self.of(item)) for item in items], term)
+            case terms.Comprehension(_, element, (clause,)):
+                return self._made(element, clause)
+            case terms.Call(name) if name in CLAIM_FUNCTIONS:
+                return self._claim_function(term)
+            case terms.Call():
+                return self._builtin(term)
+        raise _beyond(term)
+
+    def _related(self, relation: str, left: Term, right: Term) -> Node:
+        if relation in ("!=", "not in"):
+            return make("not", self._related("==" if relation == "!=" else "in", left, right))
+        if relation in (">", ">="):
+            return self._related(relation.replace(">", "<"), right, left)
+        for finite, infinite in ((left, right), (right, left)):
+            if direction := _infinity(infinite):
+                return self._beside_infinity(relation, finite, direction, finite is left)
+        first, second = self.of(left), self.of(right)
+        if {first.sort, second.sort} <= {RAT, LIMIT}:
+            operator = {"<": "lt", "<=": "le", "==": "eq"}[relation]
+            if LIMIT not in (first.sort, second.sort):
+                return make(operator, first, second)
+            return make(operator.replace("eq", "equiv"), as_limit(first), as_limit(second))
+        if relation == "in":
+            first = as_rational(first)
+            second = _like(second, syntax.list_of(first.sort))
+            if item_of(second.sort) == first.sort and _is_compared_as_listed(left):
+                return make("mem", first, second)
+            raise _beyond(right)
+        first, second = _like(first, second.sort), _like(second, first.sort)
+        if first.sort == second.sort == PROP and relation == "==":
+            return make("iff", first, second)
+        if first.sort == second.sort and item_of(first.sort) in (LABEL, PURE, RAT):
+            if relation == "==":
+                return make("SameSet" if _is_set(left) else "eq", first, second)
+            member, _ = self.fresh("x", item_of(first.sort))
+            inside = bind("all", member, first, make("mem", member, second))
+            same = make("SameSet", first, second)
+            return inside if relation == "<=" else make("and", inside, make("not", same))
+        raise _beyond(left)
+
+    def _beside_infinity(self, relation: str, finite: Term, direction: int, is_left: bool) -> Node:
+        value = as_limit(self.number(finite))
+        infinite = make("Infinite", value if direction > 0 else make("neg", value))
+        if relation == "==":
+            return infinite
+        if relation == "<" and is_left == (direction > 0):
+            return make("not", infinite)
+        raise _beyond(finite)
+
+    def _entered(self, clause: terms.Clause) -> tuple[Node, Node, list[Node], Translator]:
+        members = self.members(clause.members)
+        bound, inner = self.fresh(clause.variable, item_of(members.sort))
+        inner = replace(inner, variables={**self.variables, clause.variable: bound})
+        return bound, members, [inner.of(one, PROP) for one in clause.conditions], inner
+
+    def _sifted(self, clause: terms.Clause) -> tuple[Node, Node, Translator]:
+        bound, members, conditions, inner = self._entered(clause)
+        if conditions:
+            members = bind("those", bound, members, joined("and", conditions))
+        return bound, members, inner
+
+    def _made(self, element: Term, clause: terms.Clause) -> Node:
+        bound, members, inner = self._sifted(clause)
+        item = as_rational(inner.of(element, LABEL, PURE, RAT, LIMIT))
+        return members if item is bound else bind("map", bound, members, item)
+
+    def _quantified(self, operator: str, element: Term, clauses: Sequence[terms.Clause]) -> Node:
+        if not clauses:
+            return self.of(element, PROP)
+        bound, members, conditions, inner = self._entered(clauses[0])
+        body = inner._quantified(operator, element, clauses[1:])
+        body = implied(conditions, body) if operator == "all" else joined("and", [*conditions, body])
+        return bind(operator, bound, members, body)
+
+    def _extreme(self, name: str, element: Term, clauses: Sequence[terms.Clause]) -> Node:
+        if not clauses:
+            return as_limit(self.number(element))
+        bound, members, inner = self._sifted(clauses[0])
+        body = inner._extreme(name, element, clauses[1:])
+        return least(bound, members, body) if name == "min" else bind("greatest", bound, members, body)
+
+    def _builtin(self, call: terms.Call) -> Node:
+        match call.function, call.arguments:
+            case "all" | "any" as name, (terms.Comprehension(_, element, clauses),):
+                return self._quantified(name, element, clauses)
+            case "min" | "max" as name, (terms.Comprehension(_, element, clauses),):
+                return self._extreme(name, element, clauses)
+            case "min" | "max" as name, (_, _, *_):
+                numbers = (as_rational(self.number(one)) for one in call.arguments)
+                return reduce(lambda left, right: make(name, left, right), numbers)
+            case "abs", (number,):
+                return make("abs", as_rational(self.number(number)))
+            case "sqrt", (number,):
+                return _arithmetic("^", self.number(number), rational(fmpq(1, 2)))
+            case "len", (items,):
+                return make("cast", make("length", self._counted(items)))
+            case "sum", (items,) if item_of((counted := self._counted(items)).sort) == RAT:
+                return make("total", counted)
+            case "range", ends:
+                numbers = range(*(self._whole(end) for end in ends))
+                if not numbers[_MAX_LISTED:]:
+                    return listing(map(rational, numbers), RAT)
+        raise _beyond(call)
+
+    def _counted(self, term: Term) -> Node:
+        """A list in which each item of a set stands once."""
+        items = self.members(term)
+        if not _is_set(term) or isinstance(term, terms.Call):
+            return items
+        if item_of(items.sort) not in (LABEL, PURE, RAT):
+            raise _beyond(term)
+        return make("distinct", items)
+
+    def _whole(self, term: Term) -> int:
+        number = self.of(term, RAT)
+        if number.operator != "literal" or number.value.q != 1:
+            raise LeftOut(f"`{source_of(term)}` must be written as a whole number")
+        return int(number.value.p)
+
+    def _claim_function(self, call: terms.Call) -> Node:
+        function, model = CLAIM_FUNCTIONS[call.function], self.names.node
+        if call.function == "label" and isinstance(word := call.arguments[0], terms.Word):
+            return self.names.labels(sorted(self.names.model.labels[word.name]))
+        if call.function not in STATED:
+            raise LeftOut(f"the library has no definition of {call.function}")
+        given = dict(zip((one.name for one in function.positional), call.arguments, strict=False))
+        given |= {one.name: one.value for one in call.keywords}
+        parts = [model]
+        if function.uses_discount:
+            parts.append(self._discount(given.get("under", self.discount)))
+        optional = {}
+        for place in function.places:
+            if place.name not in given:
+                parts += [make("start", model)] * (place.takes is Takes.START)
+            elif place.is_keyword and place.is_optional:
+                optional[place.name] = self._argument(place, given[place.name], call)
+            else:
+                parts.append(self._argument(place, given[place.name], call))
+        return STATED[call.function](*parts, **optional)
+
+    def _argument(self, place: Place, term: Term, call: terms.Call) -> Node:
+        read: dict[Takes, Callable[[], Node]] = {
+            Takes.POLICY: lambda: self.of(term, PURE, syntax.POLICY),
+            Takes.BEHAVIOUR: lambda: self.of(term, PURE, syntax.POLICY, syntax.PLAN),
+            Takes.STATE: lambda: self.of(term, LABEL),
+            Takes.ACTION: lambda: self.of(term, LABEL),
+            Takes.START: lambda: make("sure", self.of(term, LABEL)),
+            Takes.STATES: lambda: _states(self.of(term), term),
+            Takes.COUNT: lambda: syntax.natural(self._whole(term)),
+            Takes.NUMBER: lambda: as_rational(self.number(term)),
+            Takes.DISCOUNT: lambda: self._discount(term),
+        }
+        if place.takes not in read:
+            raise LeftOut(f"the library's {call.function} does not take `{place.name}`")
+        return read[place.takes]()
+
+    def _discount(self, term: Term | None) -> Node:
+        match term:
+            case terms.NamedDiscount(name, arguments) if name in _DISCOUNTS:
+                numbers = (as_rational(self.number(one)) for one in arguments)
+                return make(name.replace("_h", "H"), *numbers)
+            case terms.Weights(weights):
+                numbers = (as_rational(self.number(one)) for one in weights)
+                return make("weights", listing(numbers, RAT))
+            case terms.DelayFormula(formula):
+                delay, inner = self.fresh("t", NAT)
+                inner = replace(inner, variables={**self.variables, "t": make("cast", delay)})
+                written = bind("formula", delay, inner.of(formula, RAT))
+                return written if written.variables else self._by_name(term) or written
+        raise LeftOut(f"the library has no discount {source_of(term) if term else 'here'}")
+
+    def _by_name(self, formula: Term) -> Node | None:
+        """The named discount that a formula spells, of which the library knows more."""
+        if any(isinstance(one, terms.Parameter) and one.name in self.parameters for one in formula.walk()):
+            return None
+        if any(type(one) is terms.Variable for one in formula.walk()):
+            return None
+        read = self.instance.read_discount(WrittenDiscount(formula, {}))
+        if isinstance(read.delta, fmpq) and isinstance(read.beta, fmpq):
+            if read.gamma is not None:
+                return make("exponential", rational(read.delta))
+            return make("quasiHyperbolic", rational(read.beta), rational(read.delta))
+        if isinstance(read.k, fmpq) and read.weight(0) == 1:
+            return make("hyperbolic", rational(read.k))
+        return None
+
+
+def _beyond(term: Term) -> LeftOut:
+    return LeftOut(f"the library cannot state `{source_of(term)}`")
+
+
+def _is_set(term: Term) -> bool:
+    return term.kind.name == kinds.SET.name
+
+
+def _is_compared_as_listed(term: Term) -> bool:
+    """Lean compares lists in order, and has no test of two mixed policies."""
+    return term.kind in (kinds.NUMBER, kinds.LABEL, kinds.POLICY)
+
+
+def _infinity(term: Term) -> int:
+    if isinstance(term, terms.Unary) and term.operator == "-":
+        return -_infinity(term.operand)
+    return int(isinstance(term, terms.Constant) and term.name == "inf")
+
+
+def _listed(items: list[Node], term: Term) -> Node:
+    sorts = {item.sort for item in items} or {LABEL}
+    if len(sorts) > 1 or not sorts <= {LABEL, PURE, RAT}:
+        raise _beyond(term)
+    return listing(items, sorts.pop())
+
+
+def _like(node: Node, sort: str) -> Node:
+    """An empty list takes its type from what it is compared with."""
+    is_empty = node.operator == "list" and not node.parts and sort.startswith("List")
+    return listing([], item_of(sort)) if is_empty else node
+
+
+def _states(node: Node, term: Term) -> Node:
+    if item_of(node.sort) != LABEL:
+        raise _beyond(term)
+    return listing([node], LABEL) if node.sort == LABEL else node
+
+
+def _negated(number: Node) -> Node:
+    return rational(-number.value) if number.operator == "literal" else make("neg", number)
+
+
+def _is_whole(number: Node) -> bool:
+    return number.operator == "literal" and number.value.q == 1
+
+
+def _arithmetic(sign: str, left: Node, right: Node) -> Node:
+    if sign == "^":
+        return _power(as_rational(left), as_rational(right))
+    if sign == "/" and _is_whole(left) and _is_whole(right) and right.value:
+        return rational(left.value / right.value)
+    if left.sort == right.sort == RAT:
+        return make(_OPERATORS[sign], left, right)
+    if sign in "+-":
+        return make(_OPERATORS[sign], as_limit(left), as_limit(right))
+    if sign == "*":
+        factor, other = (right, left) if right.sort == RAT else (left, right)
+        return make("smul", as_rational(factor), other)
+    if left.sort == RAT:
+        return make("div", left, as_rational(right))
+    return make("smul", _arithmetic("/", rational(1), as_rational(right)), left)
+
+
+def _power(base: Node, exponent: Node) -> Node:
+    if exponent.operator == "cast":
+        return make("pow", base, exponent.parts[0])
+    if not _is_whole(exponent):
+        return make("power", base, exponent)
+    raised = make("pow", base, syntax.natural(abs(int(exponent.value.p))))
+    return raised if exponent.value >= 0 else make("div", rational(1), raised)
