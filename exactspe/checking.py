@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from exactspe.budget import DEFAULT_MAX_WORK, Progress, timed
 from exactspe.claims.instance import Instance
@@ -17,13 +18,17 @@ from exactspe.search.verdict import SearchInterrupted, search
 from exactspe.solvers.engine import EngineName
 from exactspe.specs.case import Claim, Family, Verdict
 
+if TYPE_CHECKING:
+    from exactspe.certificates.lean.project import Project
+
 
 @dataclass(frozen=True)
 class Options:
     """`tries` and `seed` replace a family's own. With `jobs` None, a search uses every core.
 
     `timeout` is in seconds, for each claim. With `verify`, the re-checker sees each verdict. With
-    `keeps_evidence`, a proof keeps what the engines worked out, for a certificate.
+    `keeps_evidence`, a proof keeps what the engines worked out, for a certificate. `lean` is
+    given a theorem for each verdict.
     """
 
     engine: EngineName = "flint"
@@ -36,6 +41,7 @@ class Options:
     timeout: float | None = None
     verify: bool = False
     keeps_evidence: bool = False
+    lean: "Project | None" = None
 
 
 class Interrupted(KeyboardInterrupt):
@@ -83,6 +89,9 @@ def check_claim(claim: Claim, instance: Instance, options: Options) -> ClaimResu
         from exactspe.certificates.writing import verification_of  # Loads the re-checker.
 
         result = replace(result, verification=verification_of(result, instance, options.max_work))
+    if options.lean is not None:
+        with timed(options.timeout):
+            result = options.lean.with_theorem(result, instance, options.max_work)
     if result.verdict is Verdict.PROVED and not options.keeps_evidence:
         result = replace(result, instance=None)
     return replace(result, notes=[*result.notes, *wording_notes(claim, instance)])

@@ -3,14 +3,18 @@
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from exactspe.budget import DEFAULT_MAX_WORK
 from exactspe.claims.results import CaseResult
 from exactspe.errors import InputError
 from exactspe.formats.outputs import check_output, is_among
 from exactspe.reports import check_destination, write_check_report
+
+if TYPE_CHECKING:
+    from exactspe.certificates.lean.project import Project
 
 
 @dataclass(frozen=True)
@@ -19,13 +23,27 @@ class Outputs:
 
     report: Path | None = None
     certificate: Path | None = None
+    lean: Path | None = None
 
     @staticmethod
     def at(*paths: str | os.PathLike[str] | None) -> "Outputs":
         return Outputs(*(None if path is None else Path(path) for path in paths))
 
     def __bool__(self) -> bool:
-        return any(vars(self).values())
+        return bool(self._paths)
+
+    @property
+    def _paths(self) -> list[Path]:
+        return [path for path in (self.report, self.certificate, self.lean) if path is not None]
+
+    @cached_property
+    def project(self) -> "Project | None":
+        """What gathers the theorems for `lean`."""
+        if self.lean is None:
+            return None
+        from exactspe.certificates.lean.project import Project
+
+        return Project()
 
     def check(self, inputs: Collection[Path] = ()) -> None:
         """Raise `InputError` if one of them could not be written, or would replace an input."""
@@ -33,7 +51,9 @@ class Outputs:
             check_destination(self.report, inputs)
         if self.certificate is not None:
             check_output(self.certificate, inputs)
-        paths = [path for path in vars(self).values() if path is not None]
+        if self.lean is not None and self.project is not None:
+            self.project.check(self.lean)
+        paths = self._paths
         for index, path in enumerate(paths):
             if is_among(path, paths[:index]):
                 raise InputError("two outputs have this one name", file=str(path))
@@ -50,7 +70,7 @@ class Outputs:
         shortfall = "the check was stopped" if was_stopped else _shortfall(results)
         kept = []
         for path, write in self._writers(results, max_work):
-            if shortfall and (os.path.isfile(path) or os.path.isdir(path)):
+            if shortfall and os.path.isfile(path / "Main.lean" if path is self.lean else path):
                 kept.append(f"{path} is left as it was, since {shortfall}")
             else:
                 write()
@@ -65,6 +85,9 @@ class Outputs:
             from exactspe.certificates.writing import write_certificate
 
             yield self.certificate, partial(write_certificate, self.certificate, results, max_work)
+        if self.lean is not None and self.project is not None:
+            inputs = [file for result in results for file in result.files]
+            yield self.lean, partial(self.project.write, self.lean, inputs)
 
 
 def _shortfall(results: Sequence[CaseResult]) -> str | None:

@@ -32,6 +32,16 @@ class Verification(NamedTuple):
         )
 
 
+class InLean(NamedTuple):
+    """The full name of a claim's theorem, or why it has none."""
+
+    theorem: str | None
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"in Lean: {self.theorem}" if self.theorem else f"not in Lean: {self.reason}"
+
+
 @dataclass(frozen=True)
 class ClaimResult:
     """`instance` is the one in which a refuted claim fails, or on which a proof was found.
@@ -47,6 +57,7 @@ class ClaimResult:
     details: Mapping[str, Fact] = field(default_factory=dict)
     notes: Sequence[str] = ()
     verification: Verification | None = None
+    lean: InLean | None = None
 
     @property
     def is_rejected(self) -> bool:
@@ -72,6 +83,8 @@ class ClaimResult:
             "source": self.claim.source,
             "notes": list(self.notes),
             "verification": self.verification and self.verification._asdict(),
+            "lean": self.lean and self.lean.theorem,
+            "lean_reason": (self.lean and self.lean.reason) or None,
             **fact_to_json(self.details),
         }
 

@@ -45,6 +45,12 @@ from exactspe.solvers.engine import EngineName
     help="Write the evidence as JSON, for `exactspe recheck`.",
 )
 @click.option(
+    "--lean",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write a Lake project there, with a theorem for each verdict that Lean can check.",
+)
+@click.option(
     "--tries",
     type=click.IntRange(min=1),
     metavar="N",
@@ -80,6 +86,7 @@ def check(
     verify: bool,
     report: Path | None,
     certificate: Path | None,
+    lean: Path | None,
     tries: int | None,
     seed: int | None,
     jobs: int | None,
@@ -91,14 +98,16 @@ def check(
     Exits 2 if any input is bad; else 1 if a claim got a wrong verdict; else 3 if one is undecided
     and was not expected to be; else 0. After Ctrl-C, it shows what was found and exits 130.
     """
-    files, outputs = case_files(paths), Outputs(report, certificate)
+    files, outputs = case_files(paths), Outputs(report, certificate, lean)
     outputs.check(files)
     if scheduler is not None:
         check_cluster(scheduler)
     options = Options(
         engine, max_work, tries=tries, seed=seed, jobs=jobs, scheduler=scheduler, timeout=timeout
     )
-    options = replace(options, verify=verify, keeps_evidence=certificate is not None)
+    options = replace(
+        options, verify=verify, keeps_evidence=certificate is not None, lean=outputs.project
+    )
     # An output is made from the results themselves, which cannot leave a worker.
     run = _Run(options, as_json, save, keeps_results=bool(outputs))
     there = partial(_check_in_worker, replace(options, jobs=1), as_json)

@@ -31,6 +31,7 @@ class Shown:
     exit_code: int
     counterexamples: list[tuple[str, str]]
     verifications: list[str]
+    theorems: list[str | None]
 
 
 def show(result: CaseResult, as_json: bool, skipping: int | None = None) -> Shown:
@@ -49,6 +50,7 @@ def show(result: CaseResult, as_json: bool, skipping: int | None = None) -> Show
             if (text := _counterexample(claim))
         ],
         [claim.verification.outcome for claim in result.claims if claim.verification],
+        [claim.lean.theorem for claim in result.claims if claim.lean],
     )
 
 
@@ -69,6 +71,8 @@ def summary(files: Sequence[Shown]) -> str:
     checked = Counter(outcome for file in files for outcome in file.verifications)
     for outcome, word in (("verified",) * 2, ("uncertified",) * 2, ("rejected", "REJECTED")):
         text += f"; {checked[outcome]} {word}" * bool(checked[outcome])
+    if theorems := [theorem for file in files for theorem in file.theorems]:
+        text += f"; {len(theorems) - theorems.count(None)} in Lean"
     return text + (f"; bad input in {bad} file{'s' * (bad > 1)}" if bad else "")
 
 
@@ -118,4 +122,6 @@ def _claim_lines(result: ClaimResult) -> Iterator[str]:
         yield click.style(
             f"{_INDENT}{result.verification}", fg="red" if result.is_rejected else None
         )
+    if result.lean is not None:
+        yield f"{_INDENT}{result.lean}"
     yield from (f"{_INDENT}note: {note}" for note in result.notes)

@@ -120,7 +120,7 @@ class Translator:
         if relation in (">", ">="):
             return self._related(relation.replace(">", "<"), right, left)
         for finite, infinite in ((left, right), (right, left)):
-            if direction := _infinity(infinite):
+            if direction := infinity_of(infinite):
                 return self._beside_infinity(relation, finite, direction, finite is left)
         first, second = self.of(left), self.of(right)
         if {first.sort, second.sort} <= {RAT, LIMIT}:
@@ -177,7 +177,9 @@ class Translator:
             return self.of(element, PROP)
         bound, members, conditions, inner = self._entered(clauses[0])
         body = inner._quantified(operator, element, clauses[1:])
-        body = implied(conditions, body) if operator == "all" else joined("and", [*conditions, body])
+        body = (
+            implied(conditions, body) if operator == "all" else joined("and", [*conditions, body])
+        )
         return bind(operator, bound, members, body)
 
     def _extreme(self, name: str, element: Term, clauses: Sequence[terms.Clause]) -> Node:
@@ -185,7 +187,9 @@ class Translator:
             return as_limit(self.number(element))
         bound, members, inner = self._sifted(clauses[0])
         body = inner._extreme(name, element, clauses[1:])
-        return least(bound, members, body) if name == "min" else bind("greatest", bound, members, body)
+        return (
+            least(bound, members, body) if name == "min" else bind("greatest", bound, members, body)
+        )
 
     def _builtin(self, call: terms.Call) -> Node:
         match call.function, call.arguments:
@@ -205,9 +209,8 @@ class Translator:
             case "sum", (items,) if item_of((counted := self._counted(items)).sort) == RAT:
                 return make("total", counted)
             case "range", ends:
-                numbers = range(*(self._whole(end) for end in ends))
-                if not numbers[_MAX_LISTED:]:
-                    return listing(map(rational, numbers), RAT)
+                if not (whole := range(*map(self._whole, ends)))[_MAX_LISTED:]:
+                    return listing(map(rational, whole), RAT)
         raise _beyond(call)
 
     def _counted(self, term: Term) -> Node:
@@ -242,6 +245,8 @@ class Translator:
                 parts += [make("start", model)] * (place.takes is Takes.START)
             elif place.is_keyword and place.is_optional:
                 optional[place.name] = self._argument(place, given[place.name], call)
+                if place.name != "avoid":
+                    raise _beyond(call)
             else:
                 parts.append(self._argument(place, given[place.name], call))
         return STATED[call.function](*parts, **optional)
@@ -279,7 +284,10 @@ class Translator:
 
     def _by_name(self, formula: Term) -> Node | None:
         """The named discount that a formula spells, of which the library knows more."""
-        if any(isinstance(one, terms.Parameter) and one.name in self.parameters for one in formula.walk()):
+        if any(
+            isinstance(one, terms.Parameter) and one.name in self.parameters
+            for one in formula.walk()
+        ):
             return None
         if any(type(one) is terms.Variable for one in formula.walk()):
             return None
@@ -306,9 +314,9 @@ def _is_compared_as_listed(term: Term) -> bool:
     return term.kind in (kinds.NUMBER, kinds.LABEL, kinds.POLICY)
 
 
-def _infinity(term: Term) -> int:
+def infinity_of(term: Term) -> int:
     if isinstance(term, terms.Unary) and term.operator == "-":
-        return -_infinity(term.operand)
+        return -infinity_of(term.operand)
     return int(isinstance(term, terms.Constant) and term.name == "inf")
 
 

@@ -66,6 +66,7 @@ FORMS: dict[str, Form] = {
         for sort, names in _MODEL_FUNCTIONS.items()
         for name, count in map(str.split, names.split(", "))
     },
+    "keeping": Form("{0}.keeping {1}", PURES),
     "piConverges": Form("Converges ({0}.piStep {1}) {2}", PROP),
     "backwardConverges": Form("Converges ({0}.backwardStep {1} {2}) {3}", PROP),
     **{name: _applied(name, 1, DISCOUNT) for name in ("exponential", "hyperbolic", "weights")},

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import NamedTuple, TypeAlias
@@ -11,11 +12,11 @@ from flint import fmpq, fmpz
 
 from exactspe.certificates.lean import discounts
 from exactspe.certificates.lean.ledger import DECIDE, Account
-from exactspe.certificates.lean.processes import Process, Step, model_of, sure
+from exactspe.certificates.lean.processes import Process, Step, exact, model_of, sure
 from exactspe.certificates.lean.signs import value_of
 from exactspe.certificates.lean.syntax import Node, make, natural, rational, row
 from exactspe.checkers.context import Context
-from exactspe.errors import Undecided, unless_undecided
+from exactspe.errors import Undecided
 from exactspe.model.discount import Geometric
 from exactspe.numbers.real import ONE, ZERO, Infinity
 
@@ -93,13 +94,14 @@ class Options:
             for pair in zip(rewards, self.rows, strict=True)
         ]
         engine = Context(model_of(rows), lambda: Geometric(ONE, delta)).engine
-        found: list[fmpq | int | None] = []
-        for state in self.process.states:
-            best = unless_undecided(lambda state=state: engine.best(sure(state)))  # type: ignore[misc]
-            value = None if isinstance(best, Undecided) else best.value
-            is_finite = isinstance(value, fmpq)
-            found.append(value.direction if isinstance(value, Infinity) else value if is_finite else None)  # type: ignore[arg-type]
-        return found
+
+        def optimum(state: int) -> fmpq | int | None:
+            with suppress(Undecided):
+                value = engine.best(sure(state)).value
+                return value.direction if isinstance(value, Infinity) else exact(value)
+            return None
+
+        return list(map(optimum, self.process.states))
 
     def finite(self, optima: Sequence[fmpq | int | None]) -> Values:
         return self.closed([value if isinstance(value, fmpq) else None for value in optima])
@@ -140,9 +142,13 @@ class Tables:
         for left in range(count.value):
             now = delay + count.value - left - 1
             values = options.backups(sign * discounts.weight(phi, now), cap.values)
-            table, stage = table_of(self.account, values), make("andThen", first, natural(left + 1), rest)
+            table, stage = (
+                table_of(self.account, values),
+                make("andThen", first, natural(left + 1), rest),
+            )
             statement = f"{process.text}.Caps {_scaled(sign, phi)} {now} {stage} {table}"
-            proof = f"Model.Caps.andThen (next := {cap.table}) {first} {left} {rest} {cap.proof} {DECIDE}"
+            given = f"(next := {cap.table}) {first} {left} {rest}"
+            proof = f"Model.Caps.andThen {given} {cap.proof} {DECIDE}"
             cap = Cap(values, table, self.account.lemma(statement, proof, options.cost(values)))
         return cap
 
@@ -175,7 +181,9 @@ class Tables:
         gains = [[max(reward, ZERO) for reward in each] for each in options.rewards(fmpq(sign))]
         totals = options.finite(options.optima(gains, ONE))
         values = [None if x is None else discounts.weight(phi, last) * x for x in totals]
-        proof = f"Model.caps_neverRises {falling} {table_of(self.account, totals)} {DECIDE} {DECIDE}"
+        proof = (
+            f"Model.caps_neverRises {falling} {table_of(self.account, totals)} {DECIDE} {DECIDE}"
+        )
         return last, self._cap(options, phi, sign, last, values, proof, options.cost(values))
 
     def _geometric(
@@ -221,7 +229,10 @@ def _candidates(options: Options, values: Values) -> Iterator[Values]:
     """What may fade from above the negated values: nothing, those, or the time that is left."""
     yield [None if value is None else ZERO for value in values]
     yield [None if value is None else -value for value in values]
-    steps = [[ONE * (end is None)] * len(row) for end, row in zip(options.ended, options.rows, strict=True)]
+    steps = [
+        [ONE * (end is None)] * len(row)
+        for end, row in zip(options.ended, options.rows, strict=True)
+    ]
     most = max((-value for value in values if value is not None), default=ZERO)
     times = options.finite(options.optima(steps, ONE))
     yield [None if time is None else most * time for time in times]
@@ -231,8 +242,14 @@ def _rate(options: Options, weight: fmpq, values: Values, fading: Values) -> fmp
     """The ρ with which `caps_geometric` accepts these undiscounted values, if there is one."""
     both = [None if u is None or w is None else u + w for u, w in zip(values, fading, strict=True)]
     above, lifted = options.backups(weight, values), options.backups(weight, both)
-    known = [each for each in zip(values, fading, above, lifted, strict=True) if each[0] is not None]
-    rows = [(u, w, a, b) for u, w, a, b in known if not (u is None or w is None or a is None or b is None)]
+    known = [
+        each for each in zip(values, fading, above, lifted, strict=True) if each[0] is not None
+    ]
+    rows = [
+        (u, w, a, b)
+        for u, w, a, b in known
+        if not (u is None or w is None or a is None or b is None)
+    ]
     rate = max([ZERO, *((b - u) / w for u, w, _, b in rows if w > 0)])
     holds = all(u + w >= 0 and a <= u and b <= u + rate * w for u, w, a, b in rows)
     return rate if holds and rate < 1 and len(rows) == len(known) else None

@@ -1,0 +1,161 @@
+"""The Lake project: the library, and for each case file its models, evidence and theorems."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from importlib.resources import files
+from pathlib import Path
+
+from exactspe.budget import DEFAULT_MAX_WORK, limited
+from exactspe.certificates.lean.ledger import Ledger
+from exactspe.certificates.lean.processes import Names
+from exactspe.certificates.lean.syntax import LeftOut, comment
+from exactspe.certificates.lean.theorems import theorem_of
+from exactspe.claims.instance import Instance
+from exactspe.claims.results import ClaimResult, InLean
+from exactspe.errors import ExactspeError, InputError
+from exactspe.formats.outputs import check_folder, write_folder
+from exactspe.specs.case import Case, Verdict
+
+_MARK = "Written by exactspe, which will replace this file."
+_TOOLCHAIN = "leanprover/lean4:v4.33.0\n"
+_OURS = re.compile(rf"(?:--|#) {re.escape(_MARK)}\r?\n|leanprover/lean4:\S+\s*\Z")
+_LAKEFILE = f"""# {_MARK}
+name = "exactspe"
+defaultTargets = ["Main"]
+
+[[lean_lib]]
+name = "Exactspe"
+
+[[lean_lib]]
+name = "Cases"
+
+[[lean_lib]]
+name = "Main"
+"""
+_OPTIONS = """set_option autoImplicit false
+set_option linter.unusedVariables false
+set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+set_option exponentiation.threshold 100000"""
+
+
+@dataclass
+class _Chapter:
+    """One case file."""
+
+    module: str
+    case: Case
+    ledger: Ledger = field(default_factory=Ledger)
+    models: dict[Hashable, Names] = field(default_factory=dict)
+    entries: list[str] = field(default_factory=list)
+    proofs: list[str] = field(default_factory=list)
+
+    def names_of(self, instance: Instance) -> Names:
+        model = instance.model
+        key = (id(model),) if model.size > 10**4 else (*model.states, *model.actions, model.start)
+        if (text := repr(key)) not in self.models:
+            self.models[text] = Names(model, str(len(self.models) + 1) if self.models else "")
+        return self.models[text]
+
+    def add(self, result: ClaimResult, instance: Instance, max_work: float) -> InLean:
+        claim, name = result.claim, f"claim{len(self.entries) + 1}"
+        place = f"Line {claim.line}, " if claim.line else ""
+        lines = [comment(f"{place}{result.verdict}: {claim.text}")]
+        try:
+            if result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
+                raise LeftOut(f"it is {result.verdict}")
+            with limited(max_work):
+                theorem = theorem_of(result, instance, self.names_of, self.ledger)
+        except ExactspeError as error:
+            reason = error.cause if isinstance(error, InputError) else str(error)
+            self.entries.append("\n".join([*lines, comment(f"Left out: {reason}.")]))
+            return InLean(None, reason)
+        if self.case.family is not None:
+            lines.append(comment("The model is the counterexample that the search found."))
+        if theorem.points:
+            lines.append(comment(f"The models are those at {'; '.join(theorem.points)}."))
+        lines.append(f"theorem {name} :\n    {theorem.statement} := {theorem.proof}")
+        self.entries.append("\n".join(lines))
+        self.proofs.append(theorem.proof)
+        return InLean(f"{self.module}.{name}")
+
+    def files(self) -> dict[str, str]:
+        path, case = self.module.replace(".", "/"), self.case
+        heading = comment(": ".join(filter(None, [Path(case.file or "").name, case.title])))
+        models = [part for names in self.models.values() for part in names.declarations()]
+        evidence = self.ledger.needed_by(self.proofs)
+        checks = (f"Exactspe.{name}" for name in ("Averages", "Choices", "Graph", "Streams"))
+        return {
+            f"{path}/Models.lean": self._file(["Exactspe.Definitions"], heading, models),
+            f"{path}/Evidence.lean": self._file(
+                [*checks, f"{self.module}.Models"], heading, evidence
+            ),
+            f"{path}.lean": self._file([f"{self.module}.Evidence"], heading, self.entries),
+        }
+
+    def _file(self, imports: Iterable[str], heading: str, parts: Iterable[str]) -> str:
+        opening = f"namespace {self.module}\nopen Exactspe\n{_OPTIONS}"
+        return _module(imports, heading, opening, *parts, f"end {self.module}")
+
+
+def _module(imports: Iterable[str], *parts: str) -> str:
+    head = "\n".join([f"-- {_MARK}", *(f"import {name}" for name in imports)])
+    return "\n\n".join([head, *parts]) + "\n"
+
+
+@dataclass
+class Project:
+    """Gathers the theorems of a run, as its verdicts are reached."""
+
+    _chapters: dict[str | None, _Chapter] = field(default_factory=dict)
+
+    def with_theorem(
+        self, result: ClaimResult, instance: Instance, max_work: float = DEFAULT_MAX_WORK
+    ) -> ClaimResult:
+        if (file := instance.case.file) not in self._chapters:
+            self._chapters[file] = _Chapter(self._module_for(file), instance.case)
+        return replace(result, lean=self._chapters[file].add(result, instance.afresh(), max_work))
+
+    def _module_for(self, file: str | None) -> str:
+        words = re.findall(r"[A-Za-z0-9]+", Path(file or "").name.split(".")[0][:60])
+        stem = "".join(word.capitalize() for word in words)
+        stem = stem if stem[:1].isalpha() else f"Case{stem}"
+        # Some file systems ignore case.
+        taken = {chapter.module.lower() for chapter in self._chapters.values()}
+        numbered = (f"Cases.{stem}{f'_{n}' * (n > 1)}" for n in range(1, len(taken) + 2))
+        return next(name for name in numbered if name.lower() not in taken)
+
+    def files(self) -> dict[str, str]:
+        library = files(__package__).joinpath("library", "Exactspe").iterdir()
+        modules = [chapter.module for chapter in self._chapters.values()]
+        return {
+            "lakefile.toml": _LAKEFILE,
+            "lean-toolchain": _TOOLCHAIN,
+            "Main.lean": _module(["Exactspe.Theorems", *modules]),
+            **{f"Exactspe/{f.name}": f"-- {_MARK}\n{f.read_text('utf-8')}" for f in library},
+            **{name: text for one in self._chapters.values() for name, text in one.files().items()},
+        }
+
+    def check(self, folder: Path) -> None:
+        """Raise `InputError` unless each file that it would replace is one that exactspe wrote."""
+        check_folder(folder)
+        for name in ("lakefile.lean", *self.files()):
+            if os.path.lexists(path := folder / name) and not _is_ours(path):
+                cause = f"it is not written: it holds {name}, which exactspe did not write"
+                raise InputError(f"{cause}; name another folder", file=str(folder))
+
+    def write(self, folder: Path, inputs: Collection[Path] = ()) -> None:
+        self.check(folder)
+        write_folder(folder, self.files(), inputs)
+
+
+def _is_ours(path: Path) -> bool:
+    try:
+        with path.open(encoding="utf-8") as file:
+            return _OURS.match(file.read(200)) is not None
+    except (OSError, UnicodeError):
+        return False

@@ -1,0 +1,153 @@
+"""The prover: it evaluates a term from the inside out, and enters a lemma for each step.
+
+Each operator has a rule, which meets the operator's parts as values. An operator with no rule, or
+whose rule declines, is unfolded to its definition.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from flint import fmpq
+
+from exactspe.budget import spend
+from exactspe.certificates.lean import syntax
+from exactspe.certificates.lean.facts import Bounds, Diverges, Equal, Fact, Truth
+from exactspe.certificates.lean.ledger import DECIDE, Account
+from exactspe.certificates.lean.processes import Chances, Names, Process, sure
+from exactspe.certificates.lean.signs import UNKNOWN, Span, is_arithmetic, value_of
+from exactspe.certificates.lean.syntax import LIMIT, PROP, LeftOut, Node, literal, row, variable
+from exactspe.certificates.lean.tables import Tables
+from exactspe.certificates.lean.vocabulary import UNFOLDED
+
+T = TypeVar("T")
+Rule = Callable[["Prover", Node], Fact | None]
+R = TypeVar("R", bound=Rule)
+
+RULES: dict[str, Rule] = {}
+SHORTCUTS: dict[str, Rule] = {}
+"""Rules that are tried first, with the parts as they are written."""
+
+_CONSTRUCTORS = {"list", "sure", "start", "andThen", "reaching", "timing"}
+
+
+def rule(*operators: str, table: dict[str, Rule] = RULES) -> Callable[[R], R]:
+    def declare(function: R) -> R:
+        table.update(dict.fromkeys(operators, function))
+        return function
+
+    return declare
+
+
+@dataclass
+class Prover:
+    """With a `span`, `UNKNOWN` is any rational in it. `hints` are values that may refute."""
+
+    names: Names
+    account: Account
+    tables: Tables
+    hints: Mapping[str, fmpq]
+    span: Span | None = None
+    _kept: dict[Hashable, Any] = field(default_factory=dict)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._kept:
+            self._kept[key] = compute()
+        return self._kept[key]  # type: ignore[no-any-return]
+
+    def lemma(self, statement: str, proof: str, cost: int = 0) -> str:
+        if UNKNOWN.name not in statement + proof:
+            return self.account.lemma(statement, proof, cost)
+        given = f"(ξ : Rat) (hξ : {self.span} ξ)"
+        return f"({self.account.lemma(statement, proof, cost, given)} ξ hξ)"
+
+    def fact(self, node: Node) -> Fact:
+        def entered() -> Fact:
+            spend(50 + len(node.text), "writing a proof for Lean")
+            found = self._derived(node)
+            proof = self.lemma(found.about(node), found.proof, found.cost)
+            return replace(found, proof=proof, cost=0)
+
+        return self.remember((node.sort, node.text, node.variables and self.span), entered)
+
+    def truth(self, node: Node) -> Truth:
+        found = self.fact(node)
+        assert isinstance(found, Truth)
+        return found
+
+    def equal(self, node: Node) -> Equal:
+        found = Equal("rfl", node) if is_value(node) else self.fact(node)
+        assert isinstance(found, Equal)
+        return found
+
+    def bounds(self, node: Node) -> Bounds:
+        found = self.fact(node)
+        if isinstance(found, Diverges):
+            raise LeftOut("the library does no arithmetic with an infinite value")
+        assert isinstance(found, Bounds)
+        return found
+
+    def through(self, around: Callable[[Node], Node], part: Node) -> Fact:
+        """A fact about `around(part)`, from that about `around` of the part's value."""
+        known = self.equal(part)
+        found = self.fact(around(known.value))
+        motive = f"(fun x₁ : {part.sort} => {found.about(around(variable('x₁', part.sort)))})"
+        given = f"({part.sort}) {motive} {part} {known.value}"
+        return replace(found, proof=f"@via {given} {known.proof} {found.proof}")
+
+    def _derived(self, node: Node) -> Fact:
+        if node.operator in SHORTCUTS and (found := SHORTCUTS[node.operator](self, node)):
+            return found
+        for index, part in enumerate(node.parts[:-1] if node.name else node.parts):
+            if part.sort not in (PROP, LIMIT) and not is_value(part):
+                return self.through(lambda value: node.with_part(index, value), part)  # noqa: B023
+        if is_value(node):
+            return Equal("rfl", node)
+        if node.operator in RULES and (found := RULES[node.operator](self, node)):
+            return found
+        if node.operator not in UNFOLDED:
+            raise LeftOut(f"the library has no check of {node.operator} here")
+        return self.fact(UNFOLDED[node.operator](*node.parts))
+
+    def sample(self, number: Node) -> fmpq:
+        """A rational formula's value at one point of the span."""
+        return value_of(number, self.span.middle if self.span else None)
+
+    def process(self, model: Node) -> Process:
+        def derived() -> Process:
+            whole, *parts = model.parts
+            if model.operator == "timing":
+                return self.process(whole).stop_at(str(model), {parts[0].value}, (), 1)
+            won, lost = ({label.value for label in states.parts} for states in parts)
+            return self.process(whole).stop_at(str(model), won | lost, won, 0)
+
+        return self.remember(model.text, lambda: model.value or derived())
+
+    def chances(self, start: Node) -> Chances:
+        if start.operator == "sure":
+            return sure(start.parts[0].value)
+        return self.process(start.parts[0]).start
+
+    def pure(self, labels: Iterable[int]) -> Node:
+        listed = list(labels)
+        mixes = tuple(map(sure, listed))
+        named = self.names.named(mixes)
+        return named or literal(self.account.data(syntax.PURE, row(listed)), syntax.PURE, mixes)
+
+
+def is_value(node: Node) -> bool:
+    if node.operator in ("literal", "variable", "formula"):
+        return True
+    is_open = is_arithmetic(node) and bool(node.variables)
+    is_made = node.operator in _CONSTRUCTORS or node.sort == syntax.DISCOUNT or is_open
+    return is_made and all(map(is_value, node.parts))
+
+
+def decided(holds: bool, cost: int = 0) -> Truth:
+    return Truth(DECIDE, holds, cost=cost)
+
+
+def labels_of(policy: Node) -> list[int]:
+    return [mix[0][0] for mix in policy.value]

@@ -1,0 +1,195 @@
+"""Arithmetic and order, of rationals and of limits."""
+
+from flint import fmpq
+
+from exactspe.certificates.lean.facts import Bounds, Diverges, Equal, Fact, Truth
+from exactspe.certificates.lean.ledger import DECIDE, Unsettled
+from exactspe.certificates.lean.proving import Prover, decided, rule
+from exactspe.certificates.lean.rules.data import plain
+from exactspe.certificates.lean.rules.logic import Split, each
+from exactspe.certificates.lean.signs import expression, value_of
+from exactspe.certificates.lean.syntax import (
+    LIMIT,
+    RAT,
+    LeftOut,
+    Node,
+    make,
+    rational,
+    row,
+)
+from exactspe.numbers.functions import power
+from exactspe.numbers.rationals import rational_hull
+from exactspe.numbers.real import ONE, ZERO, Real
+
+_MAX_EXPONENT = 1000
+_LEMMAS = {
+    RAT: ("Rat.le_antisymm", "Rat.not_le.2", "Rat.not_lt.2", "Rat.ne_of_lt", "Rat.ne_of_gt"),
+    LIMIT: tuple(
+        f"Limit.{name}"
+        for name in (
+            "equiv_of_le",
+            "not_le_of_lt",
+            "not_lt_of_le",
+            "not_equiv_of_lt",
+            "not_equiv_of_gt",
+        )
+    ),
+}
+
+
+def enclosure(prover: Prover, value: Real) -> tuple[fmpq, fmpq]:
+    """Short fractions around a number between 0 and 1, closer at each greater depth."""
+    if isinstance(value, fmpq):
+        return value, value
+    scale = 4**prover.tables.depth
+    low, high = rational_hull(value, 2 * prover.tables.depth + 8)
+    return max(ZERO, fmpq((low * scale).floor(), scale)), min(
+        ONE, fmpq((high * scale).ceil(), scale)
+    )
+
+
+def _tidied(proof: str, low: Node, high: Node) -> Bounds:
+    if low.variables or high.variables:
+        return Bounds(proof, low, high)
+    ends = rational(value_of(low)), rational(value_of(high))
+    return Bounds(f"Limit.Within.widen ({proof}) {DECIDE}", *ends)
+
+
+@rule("add", "sub", "neg", "mul", "div", "pow", "cast", "abs", "max", "min")
+def _arithmetic(prover: Prover, node: Node) -> Fact:
+    if node.sort == RAT:
+        if node.operator == "pow" and node.parts[1].value > _MAX_EXPONENT:
+            raise LeftOut(f"it has an exponent above {_MAX_EXPONENT}")
+        return Equal(DECIDE, rational(value_of(node)))
+    left, *others = map(prover.bounds, node.parts)
+    proof = f"Limit.Within.{node.operator} {' '.join(one.proof for one in (left, *others))}"
+    if node.operator == "neg":
+        return _tidied(proof, make("neg", left.high), make("neg", left.low))
+    low, high = others[0].low, others[0].high
+    if node.operator == "sub":
+        low, high = make("neg", high), make("neg", low)
+    return _tidied(proof, make("add", left.low, low), make("add", left.high, high))
+
+
+@rule("const")
+def _constant(prover: Prover, node: Node) -> Fact:
+    return Bounds(f"Limit.within_const {node.parts[0]}", node.parts[0], node.parts[0])
+
+
+@rule("smul")
+def _multiple(prover: Prover, node: Node) -> Fact:
+    factor, inner = node.parts[0], prover.bounds(node.parts[1])
+    ends = [make("mul", factor, end) for end in (inner.low, inner.high)]
+    if inner.is_exact:
+        return _tidied(f"Limit.Within.smul_exact {inner.proof} {factor}", *ends)
+    is_positive = value_of(factor) >= 0
+    proof = f"Limit.Within.smul{'_neg' * (not is_positive)} (c := {factor}) {inner.proof} {DECIDE}"
+    return _tidied(proof, *(ends if is_positive else reversed(ends)))
+
+
+@rule("rat")
+def _as_rational(prover: Prover, node: Node) -> Fact:
+    if not (inner := prover.bounds(node.parts[0])).is_exact:
+        raise Unsettled("it needs an exact fraction where the library has only bounds")
+    return Equal(f"Limit.Within.rat {inner.proof}", inner.low)
+
+
+@rule("power")
+def _power(prover: Prover, node: Node) -> Fact:
+    base, exponent = map(value_of, node.parts)
+    if not (0 <= base <= 1 and exponent > 0 and max(exponent.p, exponent.q) <= _MAX_EXPONENT):
+        raise LeftOut("the library has roots only of numbers between 0 and 1")
+    ends = enclosure(prover, power(base, exponent))
+    return Bounds(f"power_within {DECIDE}", *map(rational, ends))
+
+
+@rule("greatest")
+def _greatest(prover: Prover, node: Node) -> Fact:
+    members = node.parts[0]
+    if not members.parts:
+        raise LeftOut("it takes the greatest or the least of nothing")
+    found = [prover.bounds(node.at(member)) for member in members.parts]
+    index = max(range(len(found)), key=lambda one: prover.sample(found[one].low))
+    high = max((one.high for one in found), key=prover.sample)
+    below = []
+    for one in found:
+        if (proof := _ordered(prover, one.high, high, strict=False)) is None:
+            raise _doubt(prover, one.high, high)
+        below.append(Truth(f"Limit.Within.below {one.proof} {proof}", True))
+    inside = prover.truth(make("mem", members.parts[index], members)).proof
+    given = f"(f := {node.function}) {inside} {found[index].proof}.1"
+    proof = f"greatest_within {given} (Each.all {each(below)})"
+    return Bounds(proof, found[index].low, high, cost=3 * len(found))
+
+
+@rule("Infinite")
+def _infinite(prover: Prover, node: Node) -> Fact:
+    inner = node.parts[0]
+    is_negated = inner.operator == "neg"
+    found = prover.fact(inner.parts[0] if is_negated else inner)
+    if isinstance(found, Diverges) and (found.direction < 0) == is_negated:
+        return Truth(found.proof, True)
+    return Truth(f"Limit.Within.finite {prover.bounds(inner).proof}", False)
+
+
+@rule("le", "lt", "eq", "equiv")
+def _compared(prover: Prover, node: Node) -> Fact:
+    left, right = node.parts
+    if left.sort not in _LEMMAS:
+        return decided(plain(left) == plain(right))
+    same, not_le, not_lt, below, above = _LEMMAS[left.sort]
+    if node.operator in ("le", "lt"):
+        strict = node.operator == "lt"
+        if proof := _ordered(prover, left, right, strict=strict):
+            return Truth(proof, True)
+        if proof := _ordered(prover, right, left, strict=not strict):
+            return Truth(f"{not_lt if strict else not_le} {proof}", False)
+        raise _doubt(prover, left, right)
+    for lemma, lower, upper in ((below, left, right), (above, right, left)):
+        if proof := _ordered(prover, lower, upper, strict=True):
+            return Truth(f"{lemma} {proof}", False)
+    up, down = (_ordered(prover, *pair, strict=False) for pair in ((left, right), (right, left)))
+    if up and down:
+        return Truth(f"{same} {up} {down}", True)
+    raise _doubt(prover, left, right)
+
+
+def _ordered(prover: Prover, lower: Node, upper: Node, *, strict: bool) -> str | None:
+    relation = "lt" if strict else "le"
+    if lower.text == upper.text:
+        same = "Rat.le_refl" if lower.sort == RAT else f"(Limit.le_refl {lower})"
+        return None if strict else same
+    if lower.sort == LIMIT:
+        return _limits_ordered(prover, lower, upper, strict=strict)
+    if not (difference := make("sub", upper, lower)).variables:
+        return DECIDE if (gap := value_of(difference)) > 0 or (gap == 0 and not strict) else None
+    assert prover.span is not None
+    if (cuts := prover.span.cuts([difference], strict=strict)) is None:
+        return None
+    proof = f"Expr.{relation} {expression(lower)} {expression(upper)} hξ {row(cuts)} {DECIDE}"
+    cost = (1 + len(cuts)) * prover.span.cost(difference)
+    return prover.lemma(make(relation, lower, upper).text, proof, cost)
+
+
+def _limits_ordered(prover: Prover, lower: Node, upper: Node, *, strict: bool) -> str | None:
+    low, high = prover.fact(lower), prover.fact(upper)
+    if isinstance(low, Bounds) and isinstance(high, Bounds):
+        ends = _ordered(prover, low.high, high.low, strict=strict)
+        return ends and f"(Limit.Within.{'lt' if strict else 'le'} {low.proof} {high.proof} {ends})"
+    if isinstance(low, Diverges) and low.direction < 0 and isinstance(high, Bounds):
+        proof = f"(Limit.Infinite.below {low.proof} {high.proof})"
+    elif isinstance(high, Diverges) and high.direction > 0 and isinstance(low, Bounds):
+        proof = f"(Limit.Infinite.above {high.proof} {low.proof})"
+    else:
+        return None
+    return proof if strict else f"(Limit.le_of_lt {proof})"
+
+
+def _doubt(prover: Prover, left: Node, right: Node) -> Exception:
+    if left.sort == LIMIT:
+        left, right = prover.bounds(left).high, prover.bounds(right).low
+    if prover.span is None or not (difference := make("sub", left, right)).variables:
+        return Unsettled("it turns on a tie, or a near one, between irrational values")
+    if roots := prover.span.rational_roots(difference):
+        return Split(roots[len(roots) // 2])
+    return LeftOut("something in it changes at an irrational point of the interval")
