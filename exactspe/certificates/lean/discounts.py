@@ -32,6 +32,14 @@ def weight_term(phi: Node, delay: int) -> Node:
             return listed.parts[delay] if delay < len(listed.parts) else rational(0)
         case "formula", _:
             return phi.at(count)
+        case "before", (end, whole):
+            return weight_term(whole, delay) if delay < value_of(end) else rational(0)
+        case "beyond", (end, whole):
+            return weight_term(whole, delay) if delay > end.value else rational(0)
+        case "drops", (whole,):
+            return make("sub", weight_term(whole, delay), weight_term(whole, delay + 1))
+        case "variable", _:
+            return make("weight", phi, count)
     return one
 
 
@@ -66,7 +74,7 @@ def for_engines(phi: Node) -> discount.Discount:
     if phi.variables:
         raise LeftOut("the library has this function at fixed discounts only")
     match phi.operator:
-        case "formula":
+        case "formula" | "before" | "beyond" | "drops":
             return discount.Formula(lambda delay: weight(phi, delay), never_rises=False)
         case "weights":
             return discount.Finite([value_of(part) for part in phi.parts[0].parts])

@@ -112,11 +112,16 @@ class Process:
         """The labels that a pure policy of `model` takes."""
         return [self.choices(state)[policy.support(state)[0]] for state in self.states]
 
-    def stop_at(self, text: str, ends: Collection[int], won: Collection[int], step: int) -> Process:
+    def stop_at(
+        self, text: str, ends: Collection[int], won: Collection[int], step: int | None
+    ) -> Process:
+        """Each step before the end pays `step`, or else its own reward."""
+
         def changed(state: int, label: int) -> Step:
             if state in ends:
                 return Step(fmpq(int(state in won)), ())
-            return Step(fmpq(step), self.action(state, label).to or sure(state))
+            reward, to = self.action(state, label)
+            return Step(reward if step is None else fmpq(step), to or sure(state))
 
         table = [{a: changed(s, a) for a in self.choices(s)} for s in self.states]
         return Process(text, table, self.start, self.names)
@@ -131,7 +136,7 @@ def model_of(rows: Sequence[Sequence[Step]]) -> Model:
 
 @dataclass(eq=False)
 class Names:
-    """One model's declarations: `M`, its labels in `L`, and its policies in `P`."""
+    """One model's declarations: `M`, its labels in `L`, policies in `P` and variables in `X`."""
 
     model: Model
     suffix: str
@@ -177,6 +182,16 @@ class Names:
             self._policies[name, mixes] = literal(text, sort, mixes)
             self._declared.append(f"def {text} : {sort} := {body}")
         return self._policies[name, mixes]
+
+    def variable(self, name: str) -> Node:
+        """Its value at each state."""
+        values = self.model.variables[name]
+        if not all(type(value) in (int, fmpq) for value in values):
+            raise LeftOut(f"the variable {name} is not a rational number")
+        text = f"X{self.suffix}.{identifier(name, list(self.model.variables).index(name))}"
+        if (declared := f"def {text} : List Rat := {row(values)}") not in self._declared:
+            self._declared.append(declared)
+        return literal(text, syntax.list_of(syntax.RAT), values)
 
     def named(self, mixes: Mixes) -> Node | None:
         return next((node for (_, one), node in self._policies.items() if one == mixes), None)

@@ -88,7 +88,7 @@ class _Chapter:
         heading = comment(": ".join(filter(None, [Path(case.file or "").name, case.title])))
         models = [part for names in self.models.values() for part in names.declarations()]
         evidence = self.ledger.needed_by(self.proofs)
-        checks = (f"Exactspe.{name}" for name in ("Averages", "Choices", "Graph", "Streams"))
+        checks = (f"Exactspe.{name}" for name in ("Averages", "Graph", "Plans", "Streams"))
         return {
             f"{path}/Models.lean": self._file(["Exactspe.Definitions"], heading, models),
             f"{path}/Evidence.lean": self._file(

@@ -15,6 +15,7 @@ from flint import fmpq
 from exactspe.budget import spend
 from exactspe.certificates.lean import syntax
 from exactspe.certificates.lean.facts import Bounds, Diverges, Equal, Fact, Truth
+from exactspe.certificates.lean.impatience import Impatience
 from exactspe.certificates.lean.ledger import DECIDE, Account
 from exactspe.certificates.lean.processes import Chances, Names, Process, sure
 from exactspe.certificates.lean.signs import UNKNOWN, Span, is_arithmetic, value_of
@@ -30,7 +31,7 @@ RULES: dict[str, Rule] = {}
 SHORTCUTS: dict[str, Rule] = {}
 """Rules that are tried first, with the parts as they are written."""
 
-_CONSTRUCTORS = {"list", "sure", "start", "andThen", "reaching", "timing"}
+_CONSTRUCTORS = {"list", "sure", "start", "andThen", "to", "reaching", "timing", "earning"}
 
 
 def rule(*operators: str, table: dict[str, Rule] = RULES) -> Callable[[R], R]:
@@ -43,13 +44,13 @@ def rule(*operators: str, table: dict[str, Rule] = RULES) -> Callable[[R], R]:
 
 @dataclass
 class Prover:
-    """With a `span`, `UNKNOWN` is any rational in it. `hints` are values that may refute."""
+    """With a `span`, ξ is any rational in it, or any discount. `hints` may refute a claim."""
 
     names: Names
     account: Account
     tables: Tables
-    hints: Mapping[str, fmpq]
-    span: Span | None = None
+    hints: Mapping[str, Node]
+    span: Span | Impatience | None = None
     _kept: dict[Hashable, Any] = field(default_factory=dict)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -60,7 +61,8 @@ class Prover:
     def lemma(self, statement: str, proof: str, cost: int = 0) -> str:
         if UNKNOWN.name not in statement + proof:
             return self.account.lemma(statement, proof, cost)
-        given = f"(ξ : Rat) (hξ : {self.span} ξ)"
+        sort = syntax.DISCOUNT if isinstance(self.span, Impatience) else syntax.RAT
+        given = f"(ξ : {sort}) (hξ : {self.span} ξ)"
         return f"({self.account.lemma(statement, proof, cost, given)} ξ hξ)"
 
     def fact(self, node: Node) -> Fact:
@@ -113,13 +115,16 @@ class Prover:
 
     def sample(self, number: Node) -> fmpq:
         """A rational formula's value at one point of the span."""
-        return value_of(number, self.span.middle if self.span else None)
+        return self.span.sample(number) if self.span else value_of(number)
 
     def process(self, model: Node) -> Process:
         def derived() -> Process:
             whole, *parts = model.parts
             if model.operator == "timing":
                 return self.process(whole).stop_at(str(model), {parts[0].value}, (), 1)
+            if model.operator == "earning":
+                ends = {label.value for label in parts[0].parts}
+                return self.process(whole).stop_at(str(model), ends, (), None)
             won, lost = ({label.value for label in states.parts} for states in parts)
             return self.process(whole).stop_at(str(model), won | lost, won, 0)
 
@@ -128,7 +133,8 @@ class Prover:
     def chances(self, start: Node) -> Chances:
         if start.operator == "sure":
             return sure(start.parts[0].value)
-        return self.process(start.parts[0]).start
+        process, choice = self.process(start.parts[0]), (part.value for part in start.parts[1:])
+        return process.action(*choice).to if start.operator == "to" else process.start
 
     def pure(self, labels: Iterable[int]) -> Node:
         listed = list(labels)
@@ -140,6 +146,8 @@ class Prover:
 def is_value(node: Node) -> bool:
     if node.operator in ("literal", "variable", "formula"):
         return True
+    if node.operator == "weight":
+        return node.parts[0].operator == "variable"
     is_open = is_arithmetic(node) and bool(node.variables)
     is_made = node.operator in _CONSTRUCTORS or node.sort == syntax.DISCOUNT or is_open
     return is_made and all(map(is_value, node.parts))

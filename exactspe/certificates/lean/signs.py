@@ -12,7 +12,8 @@ from typing import TypeAlias
 from flint import fmpq, fmpq_poly
 
 from exactspe.budget import spend
-from exactspe.certificates.lean.syntax import RAT, LeftOut, Node, make, rational, variable
+from exactspe.certificates.lean.ledger import DECIDE
+from exactspe.certificates.lean.syntax import RAT, LeftOut, Node, make, rational, row, variable
 from exactspe.numbers.functions import power
 from exactspe.numbers.real import ONE
 
@@ -40,7 +41,12 @@ def is_arithmetic(node: Node) -> bool:
     return node.sort == RAT and node.operator in _ARITHMETIC
 
 
-def value_of(node: Node, point: fmpq | None = None) -> fmpq:
+def value_of(
+    node: Node, point: fmpq | None = None, weight: Callable[[int], fmpq] | None = None
+) -> fmpq:
+    """`point` stands for an unknown number, and `weight` for an unknown discount."""
+    if node.operator == "weight" and weight is not None:
+        return weight(node.parts[1].value)
     if node.operator == "literal":
         return node.value  # type: ignore[no-any-return]
     if node is UNKNOWN and point is not None:
@@ -48,7 +54,7 @@ def value_of(node: Node, point: fmpq | None = None) -> fmpq:
     if node.operator not in _ARITHMETIC:
         raise LeftOut(f"`{node.text}` is not a rational formula")
     try:
-        return _ARITHMETIC[node.operator](*(value_of(part, point) for part in node.parts))
+        return _ARITHMETIC[node.operator](*(value_of(part, point, weight) for part in node.parts))
     except ZeroDivisionError:
         raise LeftOut("a part of it divides by 0") from None
 
@@ -118,6 +124,17 @@ class Span:
     @property
     def middle(self) -> fmpq:
         return self.low + 1 + abs(self.low) if self.high is None else (self.low + self.high) / 2
+
+    def sample(self, node: Node) -> fmpq:
+        return value_of(node, self.middle)
+
+    def order(self, lower: Node, upper: Node, *, strict: bool) -> tuple[str, int] | None:
+        """A proof that the formulas are in this order throughout, and its cost."""
+        difference = make("sub", upper, lower)
+        if (cuts := self.cuts([difference], strict=strict)) is None:
+            return None
+        given = f"{expression(lower)} {expression(upper)} hξ {row(cuts)} {DECIDE}"
+        return f"Expr.{'lt' if strict else 'le'} {given}", (1 + len(cuts)) * self.cost(difference)
 
     def halves(self, point: fmpq) -> tuple[Span, Span]:
         return Span(self.low, point), Span(point, self.high)

@@ -27,7 +27,14 @@ from exactspe.certificates.lean.syntax import (
     make,
     rational,
 )
-from exactspe.certificates.lean.vocabulary import STATED, as_limit, as_rational, implied, least
+from exactspe.certificates.lean.vocabulary import (
+    INFINITY,
+    STATED,
+    as_limit,
+    as_rational,
+    implied,
+    least,
+)
 from exactspe.checkers.registry import CLAIM_FUNCTIONS
 from exactspe.claims.evaluation.scope import WrittenDiscount
 from exactspe.claims.instance import Instance
@@ -37,6 +44,7 @@ from exactspe.language.resolution import term_of
 from exactspe.language.terms import Term
 from exactspe.language.writing import source_of
 
+PHI = syntax.variable("φ", syntax.DISCOUNT)
 _MAX_LISTED = 200
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 _DISCOUNTS = {"exponential", "hyperbolic", "quasi_hyperbolic", "undiscounted"}
@@ -232,6 +240,8 @@ class Translator:
         function, model = CLAIM_FUNCTIONS[call.function], self.names.node
         if call.function == "label" and isinstance(word := call.arguments[0], terms.Word):
             return self.names.labels(sorted(self.names.model.labels[word.name]))
+        if call.function == "variable" and isinstance(word := call.arguments[-1], terms.Word):
+            return make("at", self.names.variable(word.name), self.of(call.arguments[0], LABEL))
         if call.function not in STATED:
             raise LeftOut(f"the library has no definition of {call.function}")
         given = dict(zip((one.name for one in function.positional), call.arguments, strict=False))
@@ -244,9 +254,15 @@ class Translator:
             if place.name not in given:
                 parts += [make("start", model)] * (place.takes is Takes.START)
             elif place.is_keyword and place.is_optional:
-                optional[place.name] = self._argument(place, given[place.name], call)
-                if place.name != "avoid":
+                if place.name == "within":
+                    optional[place.name] = syntax.natural(self._whole(given[place.name]))
+                elif place.name == "avoid":
+                    optional[place.name] = self._argument(place, given[place.name], call)
+                else:
                     raise _beyond(call)
+            elif (call.function, place.name) == ("adjusted_Q", "T"):
+                end = given[place.name]
+                parts.append(INFINITY if infinity_of(end) > 0 else as_rational(self.number(end)))
             else:
                 parts.append(self._argument(place, given[place.name], call))
         return STATED[call.function](*parts, **optional)
@@ -269,6 +285,8 @@ class Translator:
 
     def _discount(self, term: Term | None) -> Node:
         match term:
+            case terms.EveryPhi():
+                return PHI
             case terms.NamedDiscount(name, arguments) if name in _DISCOUNTS:
                 numbers = (as_rational(self.number(one)) for one in arguments)
                 return make(name.replace("_h", "H"), *numbers)

@@ -49,14 +49,14 @@ def _applied(name: str, count: int, sort: str) -> Form:
 
 _MODEL_FUNCTIONS = {
     PROP: "Optimal 2, Spe 2, Bpo 2, Priority 2, Ordered 0, Blackwell 1, GainOptimal 1, "
-    "BiasOptimal 1",
+    "BiasOptimal 1, Naive 2",
     LIMIT: "V 3, Q 4, optimum 2, leastValue 2, gammaStar 0, blackwellRegret 2, gain 2, bias 2, "
-    "diameter 0",
+    "diameter 0, bestPlan 2, reachTime 0, horizon 3, adjustedQ 5, rewardUntil 3",
     LABELS: "states 0, actions 1, bestActions 3, moves 1, reachable 1, visited 2, path 2, layer 1",
-    PURES: "policies 0, equilibria 1, blackwellPolicies 0",
+    PURES: "policies 0, equilibria 1, blackwellPolicies 0, naivePolicies 1",
     PURE: "piStep 2, backwardStep 3",
     CHANCES: "start 0",
-    MODEL: "reaching 2, timing 1",
+    MODEL: "reaching 2, timing 1, earning 1",
     "List Rat": "stream 3",
 }
 # An empty sort is given where the term is made. A binder's variable is {x}, and its type {T}.
@@ -72,6 +72,15 @@ FORMS: dict[str, Form] = {
     **{name: _applied(name, 1, DISCOUNT) for name in ("exponential", "hyperbolic", "weights")},
     "quasiHyperbolic": _applied("quasiHyperbolic", 2, DISCOUNT),
     "undiscounted": _applied("undiscounted", 0, DISCOUNT),
+    **{name: _applied(name, 2, DISCOUNT) for name in ("before", "beyond")},
+    "drops": _applied("drops", 1, DISCOUNT),
+    "weight": Form("{0} {1}", RAT),
+    "reward": Form("({0}.action {1} {2}).reward", RAT, ATOM),
+    "to": Form("({0}.action {1} {2}).to", CHANCES, ATOM),
+    "at": Form("{0}.getD {1} 0", RAT),
+    "orInfinite": _applied("orInfinite", 2, LIMIT),
+    "firstTime": Form("firstTime fun {x} : Nat => {0}", LIMIT, 0, (0,)),
+    "everyPhi": Form("∀ {x} : Discount, Impatient {x} → {0}", PROP, 0, (25,)),
     "formula": Form("fun {x} : Nat => {0}", DISCOUNT, 0, (0,)),
     "andThen": _applied("andThen", 3, PLAN),
     "sure": _applied("sure", 1, CHANCES),
@@ -186,7 +195,8 @@ class Node:
     @property
     def function(self) -> str:
         """A binder's body, as a function."""
-        bound = item_of(self.parts[0].sort) if len(self.parts) > 1 else RAT
+        alone = NAT if self.operator == "firstTime" else RAT
+        bound = item_of(self.parts[0].sort) if len(self.parts) > 1 else alone
         return f"(fun {self.name} : {bound} => {self.parts[-1].text})"
 
 

@@ -12,9 +12,9 @@ from flint import fmpq
 
 from exactspe.certificates.lean import rules  # noqa: F401
 from exactspe.certificates.lean.ledger import Account, Ledger, TooLong, Unsettled
-from exactspe.certificates.lean.processes import Names
+from exactspe.certificates.lean.processes import Names, exact
 from exactspe.certificates.lean.proving import Prover
-from exactspe.certificates.lean.stating import Translator, infinity_of
+from exactspe.certificates.lean.stating import PHI, Translator, infinity_of
 from exactspe.certificates.lean.syntax import (
     PROP,
     RAT,
@@ -23,6 +23,7 @@ from exactspe.certificates.lean.syntax import (
     bind,
     item_of,
     joined,
+    listing,
     make,
     rational,
 )
@@ -36,6 +37,7 @@ from exactspe.claims.results import ClaimResult
 from exactspe.claims.statement import Statement, statement_of
 from exactspe.language import terms
 from exactspe.language.syntax import Expression
+from exactspe.model.discount import Finite
 from exactspe.specs.case import Verdict
 
 _DEPTHS = [FIRST_DEPTH * 2**doublings for doublings in range(7)]
@@ -56,7 +58,7 @@ class _Part:
 
     names: Names
     node: Node
-    hints: dict[str, fmpq]
+    hints: dict[str, Node]
 
 
 def theorem_of(
@@ -71,8 +73,6 @@ def theorem_of(
         instance = Instance(failing.case)
     instance = instance.of_claim(result.claim)
     statement = statement_of(result.claim, instance)
-    if statement.is_for_every_phi:
-        raise LeftOut("the library has no check of a claim about every discount")
     built = _built_in(instance, statement)
     if failing is not None:
         points = [_at_failure(instance, built, failing)]
@@ -144,7 +144,7 @@ def _fraction(value: object, of: Range) -> fmpq:
 
 
 def _part(statement: Statement, point: Instance, names: Names, failing: Instance | None) -> _Part:
-    hints: dict[str, fmpq] = {}
+    hints: dict[str, Node] = {}
 
     def stated(translator: Translator, ranges: Sequence[Range]) -> Node:
         if not ranges:
@@ -165,12 +165,16 @@ def _part(statement: Statement, point: Instance, names: Names, failing: Instance
         if members is not None:
             return bind("all", bound, members, body)
         if failing is not None and isinstance(value := failing.bindings.get(first.name), fmpq):
-            hints[bound.name] = value
+            hints[bound.name] = rational(value)
         return bind("every", bound, body)
 
-    return _Part(
-        names, stated(Translator(point, names, statement.discount), statement.ranges), hints
-    )
+    node = stated(Translator(point, names, statement.discount), statement.ranges)
+    if PHI.name in node.variables:
+        node = bind("everyPhi", PHI, node)
+        if failing is not None and isinstance(refuting := failing.unknown_phi, Finite):
+            weights = (rational(exact(weight)) for weight in refuting.weights)
+            hints[PHI.name] = make("weights", listing(weights, RAT))
+    return _Part(names, node, hints)
 
 
 def _ends(translator: Translator, within: Range, bound: Node) -> list[Node]:

@@ -1,23 +1,32 @@
 """What each claim function is in the library's words, and what those words unfold to."""
 
 from collections.abc import Callable
+from functools import partial
 
+from exactspe.certificates.lean.discounts import weight_term
 from exactspe.certificates.lean.syntax import (
     LABEL,
     LIMIT,
+    NAT,
     PURE,
+    RAT,
     LeftOut,
     Node,
     bind,
     joined,
     listing,
     make,
+    rational,
     variable,
 )
 
 # The names of these variables are not open to a user's.
 _s, _u, _a, _b = (variable(f"{name}₁", LABEL) for name in "suab")
 _p, _q = (variable(f"{name}₁", PURE) for name in "pq")
+_t = variable("t₁", NAT)
+_MAX_WITHIN = 200
+INFINITY = variable("∞", RAT)
+"""The argument `inf`, which is never written."""
 
 
 def as_limit(number: Node) -> Node:
@@ -83,7 +92,38 @@ def _hitting_time(model: Node, state: Node, target: Node, policy: Node | None = 
     return make("V", *timed, policy, make("sure", state))
 
 
+def _horizon(model: Node, phi: Node, state: Node, eps: Node) -> Node:
+    tail = model, make("beyond", _t, phi), make("sure", state)
+    above = make("le", make("const", make("neg", eps)), make("leastValue", *tail))
+    below = make("le", make("optimum", *tail), make("const", eps))
+    return bind("firstTime", _t, make("and", above, below))
+
+
+def _adjusted(model: Node, phi: Node, weights: Node, policy: Node, *choice: Node) -> Node:
+    now = make("const", make("mul", weight_term(phi, 0), make("reward", model, *choice)))
+    later, adjustment = (
+        make("V", model, one, policy, make("to", model, *choice)) for one in (phi, weights)
+    )
+    return make("sub", make("add", now, later), adjustment)
+
+
+def _reward_until(model: Node, policy: Node, target: Node, start: Node) -> Node:
+    models = make("reaching", model, target, listing([], LABEL)), make("earning", model, target)
+    chance, total = (make("V", one, make("undiscounted"), policy, start) for one in models)
+    return make("orInfinite", make("le", make("const", rational(1)), chance), total)
+
+
 UNFOLDED: dict[str, Callable[..., Node]] = {
+    "weight": lambda phi, delay: weight_term(phi, delay.value),
+    "horizon": _horizon,
+    "adjustedQ": _adjusted,
+    "rewardUntil": _reward_until,
+    "reachTime": lambda M: bind(
+        "greatest",
+        _s,
+        make("states", M),
+        bind("firstTime", _t, make("mem", _s, make("layer", M, _t))),
+    ),
     "optimum": lambda M, phi, start: bind(
         "greatest", _p, make("policies", M), make("V", M, phi, _p, start)
     ),
@@ -155,12 +195,45 @@ def _partly_naive(model: Node, phi: Node, policy: Node, believes: Node) -> Node:
 
 
 def _reach(operator: str) -> Callable[..., Node]:
-    def stated(model: Node, *parts: Node, avoid: Node | None = None) -> Node:
+    def stated(
+        model: Node, *parts: Node, avoid: Node | None = None, within: Node | None = None
+    ) -> Node:
         *policy, target, start = parts
         reaching = make("reaching", model, target, avoid or listing([], LABEL))
-        return make(operator, reaching, make("undiscounted"), *policy, start)
+        if within is None:
+            return make(operator, reaching, make("undiscounted"), *policy, start)
+        if operator == "leastValue" or within.value > _MAX_WITHIN:
+            raise LeftOut(f"the library has a greatest chance within {_MAX_WITHIN} steps at most")
+        steps = make("weights", listing([rational(1)] * (within.value + 1), RAT))
+        return make("V" if policy else "bestPlan", reaching, steps, *policy, start)
 
     return stated
+
+
+def _until(extreme: Callable[[Node, Node, Node], Node]) -> Callable[..., Node]:
+    def stated(model: Node, target: Node, start: Node) -> Node:
+        if any(step.reward < 0 for steps in model.value.table for step in steps.values()):
+            raise LeftOut("with a negative reward, a plan may beat every stationary policy")
+        return extreme(_p, make("policies", model), make("rewardUntil", model, _p, target, start))
+
+    return stated
+
+
+def _adjusted_q(model: Node, phi: Node, *parts: Node) -> Node:
+    *choice, now, end = parts
+    weights = make("drops", phi)
+    if end is not INFINITY:
+        weights = make("before", make("sub", end, rational(now.value)), weights)
+    return make("adjustedQ", model, phi, weights, *choice)
+
+
+def _pivots(model: Node) -> Node:
+    leaders, threshold = make("blackwellPolicies", model), make("gammaStar", model)
+    best = make("bestActions", model, make("exponential", make("rat", threshold)), _p, _s)
+    is_untaken = bind("all", _q, leaders, make("not", make("eq", make("get", _q, _s), _a)))
+    has_rival = bind("any", _p, leaders, bind("any", _a, best, is_untaken))
+    is_positive = make("lt", make("const", rational(0)), threshold)
+    return bind("those", _s, make("states", model), make("and", is_positive, has_rival))
 
 
 STATED: dict[str, Callable[..., Node]] = {
@@ -170,6 +243,17 @@ STATED: dict[str, Callable[..., Node]] = {
     },
     **{name: _direct(name) for name in ("stream", "gain", "bias", "diameter")},
     **{name: _direct(name.title()) for name in ("spe", "optimal", "bpo", "priority", "ordered")},
+    "naive": _direct("Naive"),
+    "naive_policies": _direct("naivePolicies"),
+    "best_plan": _direct("bestPlan"),
+    "reach_time": _direct("reachTime"),
+    "horizon": _direct("horizon"),
+    "adjusted_Q": _adjusted_q,
+    "phi": lambda M, phi, delay: make("weight", phi, delay),
+    "pivots": _pivots,
+    "reward_until": _direct("rewardUntil"),
+    "min_reward_until": _until(least),
+    "max_reward_until": _until(partial(bind, "greatest")),
     "least_value": _direct("leastValue"),
     "best_actions": _direct("bestActions"),
     "blackwell": lambda M, p: make("Blackwell", M, pure(p)),

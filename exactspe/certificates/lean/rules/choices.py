@@ -17,11 +17,11 @@ from exactspe.certificates.lean.tables import Cap, Options, table_of
 from exactspe.numbers.real import ONE
 
 _FEW_POLICIES = 8
-_TIE = "it turns on a tie, or a near one, between values that the library can only bound"
+TIE = "it turns on a tie, or a near one, between values that the library can only bound"
 
 
 @dataclass(frozen=True)
-class _Brackets:
+class Brackets:
     """Bounds on each action's Q, from caps on what follows it."""
 
     process: Process
@@ -55,7 +55,7 @@ class _Brackets:
         offered = self.process.table[state]
         found = [action for action in offered if self.is_best(state, action)]
         if any(self.better(state, action) is None for action in offered if action not in found):
-            raise Unsettled(_TIE)
+            raise Unsettled(TIE)
         return found
 
     def cost(self, states: list[int] | range) -> int:
@@ -63,10 +63,10 @@ class _Brackets:
         return sum(len(steps) * (2 + len(step.to)) for steps in offered for step in steps)
 
 
-def _brackets(prover: Prover, model: Node, phi: Node, plan: Node) -> _Brackets:
+def _brackets(prover: Prover, model: Node, phi: Node, plan: Node) -> Brackets:
     process = prover.process(model)
     caps = (prover.tables.of_plan(process, phi, plan, sign, 1) for sign in (1, -1))
-    return _Brackets(process, discounts.weight(phi, 0), *caps)
+    return Brackets(process, discounts.weight(phi, 0), *caps)
 
 
 @rule("bestActions")
@@ -89,7 +89,7 @@ def _spe(prover: Prover, node: Node) -> Fact | None:
             proof = f"Model.Brackets.not_spe {brackets.proof} {state} {action} {better} {DECIDE}"
             return Truth(proof, False, cost=10)
     if not all(brackets.is_best(state, action) for state, action in taken):
-        raise Unsettled(_TIE)
+        raise Unsettled(TIE)
     proof = f"Model.Brackets.spe {brackets.proof} {DECIDE}"
     return Truth(proof, True, cost=2 * brackets.process.size)
 
@@ -140,7 +140,7 @@ def _equilibria(prover: Prover, node: Node) -> Fact | None:
     while prod(map(len, allowed)) > _FEW_POLICIES:
         options = Options.among(process, text, allowed)
         caps = (prover.tables.of_options(options, phi, sign, 1) for sign in (1, -1))
-        brackets = _Brackets(process, discounts.weight(phi, 0), *caps)
+        brackets = Brackets(process, discounts.weight(phi, 0), *caps)
         kept = [[a for a in allowed[s] if brackets.better(s, a) is None] for s in process.states]
         if kept == allowed:
             break

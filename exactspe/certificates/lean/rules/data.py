@@ -111,6 +111,14 @@ def _of_values(prover: Prover, node: Node) -> Fact:
     return Equal(DECIDE, found, cost=len(found.parts) ** 2 // 20)
 
 
+@rule("at", "reward")
+def _looked_up(prover: Prover, node: Node) -> Fact:
+    whole, *place = node.parts
+    if node.operator == "at":
+        return Equal(DECIDE, rational(whole.value[place[0].value]))
+    return Equal(DECIDE, rational(prover.process(whole).action(*(p.value for p in place)).reward))
+
+
 @rule("length", table=SHORTCUTS)
 def _number_of_policies(prover: Prover, node: Node) -> Fact | None:
     if node.parts[0].operator != "policies":

@@ -6,6 +6,7 @@ from dataclasses import replace
 from flint import fmpq
 
 from exactspe.certificates.lean.facts import Equal, Fact, Truth
+from exactspe.certificates.lean.impatience import ANY_DISCOUNT, Impatience
 from exactspe.certificates.lean.ledger import DECIDE, Unsettled
 from exactspe.certificates.lean.proving import SHORTCUTS, Prover, is_value, rule
 from exactspe.certificates.lean.signs import UNKNOWN, Span
@@ -130,10 +131,9 @@ def _map(prover: Prover, node: Node) -> Fact:
 @rule("every", table=SHORTCUTS)
 def _every(prover: Prover, node: Node) -> Fact:
     """The body begins with the interval's ends, as premises."""
-    if node.name in prover.hints:
-        point = rational(prover.hints[node.name])
-        if not (found := prover.truth(node.at(point))).holds:
-            return Truth(f"fun h₁ => {found.proof} (h₁ {point})", False)
+    point = prover.hints.get(node.name)
+    if point is not None and not (found := prover.truth(node.at(point))).holds:
+        return Truth(f"fun h₁ => {found.proof} (h₁ {point})", False)
     if prover.span is not None:
         raise LeftOut("the library proves a claim over one interval, and this has several")
     bound = replace(UNKNOWN, name=node.name)
@@ -158,6 +158,15 @@ def _every(prover: Prover, node: Node) -> Fact:
                 lambda end: with_premises(low, upper.with_part(1, end)), upper.parts[1]
             )
     return _between(prover, bind("every", bound, body), low, high)
+
+
+@rule("everyPhi", table=SHORTCUTS)
+def _every_phi(prover: Prover, node: Node) -> Fact:
+    phi = prover.hints.get(node.name)
+    if phi is not None and not (found := prover.truth(node.at(phi))).holds:
+        return Truth(f"fun h₁ => {found.proof} (h₁ {phi} (weights_impatient _ {DECIDE}))", False)
+    proof = _proved(replace(prover, span=Impatience()), node.at(ANY_DISCOUNT))
+    return Truth(f"fun ξ hξ => {proof}".replace("ξ", "φ₁"), True)
 
 
 def _is_upper_end(premise: Node, name: str) -> bool:

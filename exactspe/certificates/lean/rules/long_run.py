@@ -49,7 +49,13 @@ def _gain(curves: Curves, span: Span) -> tuple[int, int, list[fmpq]] | None:
 def optimal_throughout(prover: Prover, node: Node) -> Truth | None:
     (model, phi, policy), span = node.parts, prover.span
     is_plain = phi.operator == "exponential" and phi.parts[0] is UNKNOWN and policy.sort == PURE
-    if not is_plain or span is None or span.high is None or span.low < 0 or span.high > 1:
+    if (
+        not is_plain
+        or not isinstance(span, Span)
+        or span.high is None
+        or span.low < 0
+        or span.high > 1
+    ):
         return None
     curves = curves_of(prover, prover.process(model), policy)
     if (cuts := span.cuts(curves.losing, strict=False)) is not None:

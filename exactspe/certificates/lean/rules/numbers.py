@@ -1,5 +1,7 @@
 """Arithmetic and order, of rationals and of limits."""
 
+from dataclasses import replace
+
 from flint import fmpq
 
 from exactspe.certificates.lean.facts import Bounds, Diverges, Equal, Fact, Truth
@@ -7,21 +9,23 @@ from exactspe.certificates.lean.ledger import DECIDE, Unsettled
 from exactspe.certificates.lean.proving import Prover, decided, rule
 from exactspe.certificates.lean.rules.data import plain
 from exactspe.certificates.lean.rules.logic import Split, each
-from exactspe.certificates.lean.signs import expression, value_of
+from exactspe.certificates.lean.signs import Span, value_of
 from exactspe.certificates.lean.syntax import (
     LIMIT,
     RAT,
     LeftOut,
     Node,
     make,
+    natural,
     rational,
-    row,
+    variable,
 )
 from exactspe.numbers.functions import power
 from exactspe.numbers.rationals import rational_hull
 from exactspe.numbers.real import ONE, ZERO, Real
 
 _MAX_EXPONENT = 1000
+_MAX_TIME = 100
 _LEMMAS = {
     RAT: ("Rat.le_antisymm", "Rat.not_le.2", "Rat.not_lt.2", "Rat.ne_of_lt", "Rat.ne_of_gt"),
     LIMIT: tuple(
@@ -61,6 +65,9 @@ def _arithmetic(prover: Prover, node: Node) -> Fact:
         if node.operator == "pow" and node.parts[1].value > _MAX_EXPONENT:
             raise LeftOut(f"it has an exponent above {_MAX_EXPONENT}")
         return Equal(DECIDE, rational(value_of(node)))
+    if node.operator == "neg" and isinstance(inner := prover.fact(node.parts[0]), Diverges):
+        proof = f"Limit.Infinite.neg {inner.proof}" if inner.direction > 0 else inner.proof
+        return Diverges(proof, -inner.direction)
     left, *others = map(prover.bounds, node.parts)
     proof = f"Limit.Within.{node.operator} {' '.join(one.proof for one in (left, *others))}"
     if node.operator == "neg":
@@ -108,26 +115,60 @@ def _greatest(prover: Prover, node: Node) -> Fact:
     members = node.parts[0]
     if not members.parts:
         raise LeftOut("it takes the greatest or the least of nothing")
-    found = [prover.bounds(node.at(member)) for member in members.parts]
-    index = max(range(len(found)), key=lambda one: prover.sample(found[one].low))
-    high = max((one.high for one in found), key=prover.sample)
-    below = []
-    for one in found:
+    facts = [prover.fact(node.at(member)) for member in members.parts]
+
+    def through(index: int) -> str:
+        inside = prover.truth(make("mem", members.parts[index], members)).proof
+        return f"(f := {node.function}) {inside} {facts[index].proof}"
+
+    for index, one in enumerate(facts):
+        if isinstance(one, Diverges) and one.direction > 0:
+            return Diverges(f"greatest_infinite {through(index)}", 1)
+    finite = {index: one for index, one in enumerate(facts) if isinstance(one, Bounds)}
+    if not finite:
+        raise LeftOut("the library does no arithmetic with an infinite value")
+    best = max(finite, key=lambda index: prover.sample(finite[index].low))
+    high = max((one.high for one in finite.values()), key=prover.sample)
+
+    def below(one: Fact) -> Truth:
+        if not isinstance(one, Bounds):
+            less = f"Limit.Infinite.below {one.proof} (Limit.within_const {high})"
+            return Truth(f"Limit.le_of_lt ({less})", True)
         if (proof := _ordered(prover, one.high, high, strict=False)) is None:
             raise _doubt(prover, one.high, high)
-        below.append(Truth(f"Limit.Within.below {one.proof} {proof}", True))
-    inside = prover.truth(make("mem", members.parts[index], members)).proof
-    given = f"(f := {node.function}) {inside} {found[index].proof}.1"
-    proof = f"greatest_within {given} (Each.all {each(below)})"
-    return Bounds(proof, found[index].low, high, cost=3 * len(found))
+        return Truth(f"Limit.Within.below {one.proof} {proof}", True)
+
+    proof = f"greatest_within {through(best)}.1 (Each.all {each(map(below, facts))})"
+    return Bounds(proof, finite[best].low, high, cost=3 * len(facts))
+
+
+@rule("orInfinite")
+def _or_infinite(prover: Prover, node: Node) -> Fact:
+    condition, value = prover.truth(node.parts[0]), node.parts[1]
+    if not condition.holds:
+        return Diverges(f"orInfinite_infinite {condition.proof}", 1)
+    found = prover.fact(value)
+    motive = f"(fun x₁ : Limit => {found.about(variable('x₁', LIMIT))})"
+    same = f"(orInfinite_eq (x := {value}) {condition.proof})"
+    return replace(found, proof=f"via {motive} {same} {found.proof}")
+
+
+@rule("firstTime")
+def _first_time(prover: Prover, node: Node) -> Fact:
+    found: list[Truth] = []
+    for time in range(_MAX_TIME):
+        if (truth := prover.truth(node.at(natural(time)))).holds:
+            earlier = each(found) if found else "trivial"
+            given = f"(P := {node.function}) {time} {truth.proof} {earlier}"
+            return Bounds(f"firstTime_within {given} {DECIDE}", rational(time), rational(time))
+        found.append(truth)
+    raise LeftOut(f"it waits for a time that is not below {_MAX_TIME}")
 
 
 @rule("Infinite")
 def _infinite(prover: Prover, node: Node) -> Fact:
     inner = node.parts[0]
-    is_negated = inner.operator == "neg"
-    found = prover.fact(inner.parts[0] if is_negated else inner)
-    if isinstance(found, Diverges) and (found.direction < 0) == is_negated:
+    if isinstance(found := prover.fact(inner), Diverges) and found.direction > 0:
         return Truth(found.proof, True)
     return Truth(f"Limit.Within.finite {prover.bounds(inner).proof}", False)
 
@@ -164,11 +205,8 @@ def _ordered(prover: Prover, lower: Node, upper: Node, *, strict: bool) -> str |
     if not (difference := make("sub", upper, lower)).variables:
         return DECIDE if (gap := value_of(difference)) > 0 or (gap == 0 and not strict) else None
     assert prover.span is not None
-    if (cuts := prover.span.cuts([difference], strict=strict)) is None:
-        return None
-    proof = f"Expr.{relation} {expression(lower)} {expression(upper)} hξ {row(cuts)} {DECIDE}"
-    cost = (1 + len(cuts)) * prover.span.cost(difference)
-    return prover.lemma(make(relation, lower, upper).text, proof, cost)
+    shown = prover.span.order(lower, upper, strict=strict)
+    return shown and prover.lemma(make(relation, lower, upper).text, *shown)
 
 
 def _limits_ordered(prover: Prover, lower: Node, upper: Node, *, strict: bool) -> str | None:
@@ -190,6 +228,8 @@ def _doubt(prover: Prover, left: Node, right: Node) -> Exception:
         left, right = prover.bounds(left).high, prover.bounds(right).low
     if prover.span is None or not (difference := make("sub", left, right)).variables:
         return Unsettled("it turns on a tie, or a near one, between irrational values")
+    if not isinstance(prover.span, Span):
+        return LeftOut("a comparison in it holds under some discounts and not under others")
     if roots := prover.span.rational_roots(difference):
         return Split(roots[len(roots) // 2])
     return LeftOut("something in it changes at an irrational point of the interval")

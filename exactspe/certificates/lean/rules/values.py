@@ -56,6 +56,8 @@ def _value(prover: Prover, node: Node) -> Fact:
 
 def _formula(prover: Prover, node: Node) -> Bounds:
     model, phi, plan, *place = node.parts
+    if phi.operator in ("before", "beyond", "drops"):
+        raise LeftOut("the library has this function at fixed discounts only")
     process, (stages, final) = prover.process(model), stages_of(plan, _MAX_STAGES)
     first = [process.under(stage.value) for stage in stages]
     if node.operator == "Q":

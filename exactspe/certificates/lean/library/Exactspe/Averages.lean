@@ -1,4 +1,5 @@
 import Exactspe.Exponential
+import Exactspe.Infinity
 
 /-! # Gain and bias, from sums that telescope -/
 
@@ -31,14 +32,6 @@ theorem Telescopes.infinite (h : Telescopes f c b) (κ : Rat) (hκ : κ = 1 ∨ 
     clear bound h e
     rcases hκ with rfl | rfl <;> grind
 
-theorem Limit.Infinite.above {x y : Limit} (h : x.Infinite) (k : y.Within a b) : y < x :=
-  Limit.lt_of_le_of_lt k.2 (Limit.lt_of_lt_of_le (Limit.const_lt (by grind)) (h (b + 1)))
-
-theorem Limit.Infinite.below {x y : Limit} (h : (-x).Infinite) (k : y.Within a b) : x < y :=
-  (h.above k.neg).elim fun ε h => ⟨ε, h.1, h.2.mono (by grind)⟩
-
-theorem Limit.Within.finite {x : Limit} (k : x.Within a b) : ¬x.Infinite :=
-  fun h => Limit.not_le_of_lt (h.above k) (Limit.le_refl x)
 
 namespace Model
 variable {M : Model} {π : Policy} {g h u : Table}

@@ -38,6 +38,11 @@ theorem FallsBy.neverRises (h : FallsBy φ δ k) (c : 0 ≤ δ ∧ δ ≤ 1 ∧ 
   have := h t ht
   grind
 
+theorem weights_impatient (ws : List Rat) (c : weights ws 0 = 1 ∧
+    ∀ t < ws.length, 0 ≤ weights ws (t + 1) ∧ weights ws (t + 1) ≤ weights ws t) :
+    Impatient (weights ws) :=
+  ⟨c.1, fun t => if h : t < ws.length then c.2 t h else by grind [weights]⟩
+
 theorem hyperbolic_neverRises {k : Rat} (h : 0 ≤ k) : NeverRises (hyperbolic k) 0 := fun t _ => by
   have := Rat.mul_nonneg h (cast_nonneg t)
   have now : 0 < hyperbolic k t := (Rat.lt_div_iff (by grind)).2 (by grind)

@@ -27,11 +27,14 @@ theorem Brackets.bounds (h : M.Brackets φ high low σ) (ha : M.Sees low s a) (h
     M.Q φ σ s b ≤ const (M.cap 1 φ high s b) ∧ const (-M.cap (-1) φ low s a) ≤ M.Q φ σ s a :=
   ⟨h.1.q_upper ⟨hb, Rat.le_refl⟩, h.2.q_lower ⟨ha, by simp⟩⟩
 
+theorem q_le_of_same (same : (M.action s a).reward = (M.action s b).reward ∧
+    (M.action s a).to = (M.action s b).to) : M.Q φ σ s b ≤ M.Q φ σ s a := Limit.le_of_seq fun
+  | 0 => Rat.le_refl
+  | n + 1 => by simp [Q_seq, backup_sure, same.1, same.2]
+
 theorem Brackets.le (h : M.Brackets φ high low σ) : M.NoWorse φ high low s a b →
     M.Q φ σ s b ≤ M.Q φ σ s a
-  | .inl same => Limit.le_of_seq fun
-    | 0 => Rat.le_refl
-    | n + 1 => by simp [Q_seq, backup_sure, same.1, same.2]
+  | .inl same => q_le_of_same same
   | .inr ⟨ha, hb, c⟩ =>
     Limit.le_trans (h.bounds ha hb).1 (Limit.le_trans (Limit.const_le.2 c) (h.bounds ha hb).2)
 

@@ -48,6 +48,13 @@ def greatest (xs : List α) (f : α → Limit) : Limit :=
 
 def least (xs : List α) (f : α → Limit) : Limit := -greatest xs fun x => -f x
 
+/-- `x` if the condition holds, and otherwise +∞. -/
+noncomputable def orInfinite (P : Prop) (x : Limit) : Limit := if P then x else ⟨fun n => n⟩
+
+/-- The least `t` that meets a condition, or +∞. -/
+noncomputable def firstTime (P : Nat → Prop) : Limit :=
+  series fun t => if ∃ k, k ≤ t ∧ P k then 0 else 1
+
 /-- Where in [0, 1] a condition begins to hold, if it then goes on holding: the share of
 0, 1/n, …, (n - 1)/n at which it fails. -/
 noncomputable def threshold (P : Rat → Prop) : Limit :=
@@ -164,6 +171,13 @@ def quasiHyperbolic (β δ : Rat) : Discount := fun | 0 => 1 | t + 1 => β * δ 
 def undiscounted : Discount := fun _ => 1
 def weights (ws : List Rat) : Discount := fun t => ws.getD t 0
 
+/-- What `phi(t)` ranges over. -/
+def Impatient (φ : Discount) : Prop := φ 0 = 1 ∧ ∀ t, 0 ≤ φ (t + 1) ∧ φ (t + 1) ≤ φ t
+
+def before (T : Rat) (φ : Discount) : Discount := fun t => if t < T then φ t else 0
+def beyond (T : Nat) (φ : Discount) : Discount := fun t => if T < t then φ t else 0
+def drops (φ : Discount) : Discount := fun t => φ t - φ (t + 1)
+
 namespace Model
 variable (M : Model) (φ : Discount)
 
@@ -221,6 +235,9 @@ def path (p : PurePolicy) (start : Chances) : List Label :=
 
 def layer (t : Nat) : List Label := M.states.filter (· ∈ after M.moves (support M.start) t)
 
+/-- The number of steps within which every state can be met. -/
+noncomputable def reachTime : Limit := greatest M.states fun s => firstTime fun t => s ∈ M.layer t
+
 /-- `u` leads to `s`, and there is no way back. -/
 def Priority (s u : Label) : Prop := s ∈ M.reachable [u] ∧ ¬u ∈ M.reachable [s]
 
@@ -245,6 +262,31 @@ noncomputable def equilibria : List PurePolicy := those M.policies fun p => M.Sp
 def Bpo (start : Chances) : Prop :=
   ∀ p : PurePolicy, p ∈ M.policies → M.optimum φ start ≤ M.V φ p start →
     ∀ u ∈ M.visited p start, M.optimum φ (sure u) ≤ M.V φ p (sure u)
+
+/-- The plan takes one of the model's actions at each delay and state. -/
+def Available (σ : Plan) : Prop := ∀ t, ∀ s ∈ M.states, (σ t).mix s ∈ (M.choices s).map sure
+
+instance : Nonempty Plan := ⟨Policy.choosing id⟩
+
+/-- The value of a plan that no other beats. -/
+noncomputable def bestPlan (start : Chances) : Limit :=
+  M.V φ (epsilon fun σ => M.Available σ ∧ ∀ τ, M.Available τ → M.V φ τ start ≤ M.V φ σ start) start
+
+/-- Whatever can be had from `s` can be matched by a plan that begins with `a`. -/
+def Begins (s a : Label) : Prop :=
+  ∀ b ∈ M.actions s, ∀ τ, M.Available τ → ∃ σ, M.Available σ ∧ M.Q φ τ s b ≤ M.Q φ σ s a
+
+def Naive (π : Policy) : Prop := ∀ s ∈ M.states, ∀ a ∈ support (π.mix s), M.Begins φ s a
+
+noncomputable def naivePolicies : List PurePolicy := those M.policies fun p => M.Naive φ p
+
+/-- The delay after which the rewards move no policy's value by more than `ε`. -/
+noncomputable def horizon (s : Label) (ε : Rat) : Limit := firstTime fun T =>
+  const (-ε) ≤ M.leastValue (beyond T φ) (sure s) ∧ M.optimum (beyond T φ) (sure s) ≤ const ε
+
+/-- The right side of equation 14. The weights `w` of its adjustment are `drops φ`, up to a time. -/
+def adjustedQ (w : Discount) (π : Policy) (s a : Label) : Limit :=
+  const (φ 0 * (M.action s a).reward) + M.V φ π (M.action s a).to - M.V w π (M.action s a).to
 
 /-- At each of the states `among`, keep an action that is one of the `best`, or take the first. -/
 def improve (best : Label → List Label) (among : List Label) (p : PurePolicy) : PurePolicy :=
@@ -297,12 +339,13 @@ def BiasOptimal (π : Policy) : Prop := M.GainOptimal π ∧ ∀ q ∈ M.policie
 
 abbrev IsMove (d : Chances) : Prop := d ≠ [] ∧ AreChances d ∧ ∀ s ∈ support d, s < M.table.length
 
-/-- The model that ends at the states `T` with a `prize`, and pays `step` for each step before.
-Where `M` would end elsewhere, it waits for ever. -/
-def stopAt (T : List Label) (prize : Label → Rat) (step : Rat) : Model where
+/-- The model that ends at the states `T` with a `prize`, and before that pays `step` of each
+reward. Where `M` would end elsewhere, it waits for ever. -/
+def stopAt (T : List Label) (prize : Label → Rat) (step : Rat → Rat) : Model where
   table := M.states.map fun s => (M.choices s).map fun a =>
     let to := (M.action s a).to
-    if s ∈ T then ⟨a, prize s, []⟩ else ⟨a, step, if M.IsMove to then to else sure s⟩
+    if s ∈ T then ⟨a, prize s, []⟩
+    else ⟨a, step (M.action s a).reward, if M.IsMove to then to else sure s⟩
   start := M.start
   valid := by
     have := M.valid M.start (.head _)
@@ -312,10 +355,17 @@ def stopAt (T : List Label) (prize : Label → Rat) (step : Rat) : Model where
 
 /-- Its undiscounted value is the chance of meeting `T` before `avoid`. -/
 def reaching (T avoid : List Label) : Model :=
-  M.stopAt (T ++ avoid) (fun s => if s ∈ T then 1 else 0) 0
+  M.stopAt (T ++ avoid) (fun s => if s ∈ T then 1 else 0) fun _ => 0
 
 /-- Its undiscounted value is the expected number of steps to `u`. -/
-def timing (u : Label) : Model := M.stopAt [u] (fun _ => 0) 1
+def timing (u : Label) : Model := M.stopAt [u] (fun _ => 0) fun _ => 1
+
+def earning (T : List Label) : Model := M.stopAt T (fun _ => 0) id
+
+/-- The total reward before `T` is met, or +∞ if it may be missed. -/
+noncomputable def rewardUntil (π : Policy) (T : List Label) (start : Chances) : Limit :=
+  orInfinite (const 1 ≤ (M.reaching T []).V undiscounted π start)
+    ((M.earning T).V undiscounted π start)
 
 def diameter : Limit := greatest M.states fun u => greatest M.states fun s =>
   (M.timing u).leastValue undiscounted (sure s)
