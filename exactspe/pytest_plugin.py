@@ -16,6 +16,7 @@ from exactspe.budget import DEFAULT_MAX_WORK
 from exactspe.errors import InputError
 
 if TYPE_CHECKING:
+    from exactspe.api.outputs import Outputs
     from exactspe.checking import Options
     from exactspe.claims.instance import Instance
     from exactspe.claims.results import CaseResult, ClaimResult
@@ -55,23 +56,31 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="FILE",
         help="Write a report of the claims that ran: .html, .md, or .tex for a LaTeX fragment.",
     )
+    group.addoption(
+        "--exactspe-lean",
+        type=Path,
+        metavar="DIR",
+        help="Write a Lake project there, with theorems for the claims that ran.",
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
     for option in ("--exactspe-max-work", "--exactspe-timeout"):
         if (limit := config.getoption(option)) is not None and not limit > 0:
             raise pytest.UsageError(f"{option} must be above 0")
-    path = config.getoption("exactspe_report")
-    if path is None:
+    report, lean = (
+        (path := config.getoption(option)) and config.invocation_params.dir / path
+        for option in ("exactspe_report", "exactspe_lean")
+    )
+    if report is None and lean is None:
         return
-    from exactspe.reports import check_destination
+    from exactspe.api.outputs import Outputs
 
-    path = config.invocation_params.dir / path
     try:
-        check_destination(path)
+        (outputs := Outputs(report=report, lean=lean)).check()
     except InputError as error:
-        raise pytest.UsageError(f"--exactspe-report: {error}") from None
-    config.pluginmanager.register(_Reporter(config, path))
+        raise pytest.UsageError(f"exactspe: {error}") from None
+    config.pluginmanager.register(_Reporter(config, outputs))
 
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
@@ -187,14 +196,14 @@ def _options(config: pytest.Config) -> Options:
 
 
 class _Reporter:
-    """Writes the report. Under pytest-xdist a worker sends only each verdict, as plain data."""
+    """Writes the outputs. Under pytest-xdist a worker sends only each verdict, as plain data."""
 
-    def __init__(self, config: pytest.Config, path: Path) -> None:
+    def __init__(self, config: pytest.Config, outputs: Outputs) -> None:
         self._config = config
-        self._path = path
+        self._outputs = outputs
         self._sent: list[dict[str, Any]] = []
         self._results: dict[tuple[str, int], ClaimResult] = {}
-        self._message = ""
+        self._messages: list[str] = []
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -220,8 +229,6 @@ class _Reporter:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if hasattr(self._config, "workerinput") or self._config.getoption("collectonly"):
             return
-        from exactspe.api.outputs import Outputs
-
         files = sorted({sent["file"] for sent in self._sent})
         was_stopped = bool(session.shouldstop or session.shouldfail) or session.exitstatus in (
             pytest.ExitCode.INTERRUPTED,
@@ -229,15 +236,18 @@ class _Reporter:
         )
         try:
             results = [self._case_result(file) for file in files]
-            kept = Outputs(report=self._path).write(results, was_stopped=was_stopped)
-            self._message = f"exactspe report: {kept[0] if kept else self._path}"
+            kept = self._outputs.write(results, was_stopped=was_stopped)
         except InputError as error:
-            self._message = f"exactspe report: error: {error}"
+            self._messages = [f"exactspe: error: {error}"]
             session.exitstatus = pytest.ExitCode.USAGE_ERROR
+            return
+        for what, path in (("report", self._outputs.report), ("Lean", self._outputs.lean)):
+            told = next((remark for remark in kept if remark.startswith(f"{path} ")), path)
+            self._messages += [f"exactspe {what}: {told}"] * (path is not None)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if self._message:
-            terminalreporter.write_line(self._message)
+        for message in self._messages:
+            terminalreporter.write_line(message)
 
     def _case_result(self, file: str) -> CaseResult:
         from exactspe.checking import check_claim, open_case
@@ -266,4 +276,6 @@ class _Reporter:
                     results.append(check_claim(claim, instance, options))
                 except InputError as error:
                     errors.append(error)
+        if (project := self._outputs.project) is not None:
+            results = [project.with_theorem(one, instance, options.max_work) for one in results]
         return CaseResult(name, instance.case, results, errors)

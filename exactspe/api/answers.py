@@ -33,6 +33,10 @@ class Result:
     notes: tuple[str, ...] = ()
     verified: bool | None = None
     """Whether the re-checker confirmed the verdict. None unless it was asked to."""
+    lean: str | None = None
+    """The full name of its theorem in the Lake project, if one was written."""
+    lean_reason: str | None = None
+    """Why it has no theorem there."""
 
     def __bool__(self) -> bool:
         if self.verdict not in ("proved", "refuted"):

@@ -214,15 +214,19 @@ class MDP(Checks, Portable):
         verify: bool = False,
         report: str | PathLike[str] | None = None,
         certificate: str | PathLike[str] | None = None,
+        lean: str | PathLike[str] | None = None,
     ) -> Result:
         """The verdict on a claim of the claim language. `for_all` is a case file's `for`."""
         ranges = [for_all] if isinstance(for_all, str) else for_all or ()
         stated = Claim(parse(claim), ranges=tuple(map(parse, ranges)))
-        instance, outputs = self._instance_with(policies, under), Outputs.at(report, certificate)
+        instance = self._instance_with(policies, under)
+        outputs = Outputs.at(report, certificate, lean)
         outputs.check(instance.case.files)
         validate(stated, instance)
         case = replace(instance.case, discount=instance.discount_source, claims=(stated,))
-        options = checking.Options(instance.engine, self._bridge.max_work, verify=verify)
+        options = checking.Options(
+            instance.engine, self._bridge.max_work, verify=verify, lean=outputs.project
+        )
         instance.case = case
         result = checking.check_claim(stated, instance, options)
         outputs.write([CaseResult(case.file or "a model", case, [result])], options.max_work)
@@ -378,10 +382,11 @@ def check_file(
     verify: bool = False,
     report: str | PathLike[str] | None = None,
     certificate: str | PathLike[str] | None = None,
+    lean: str | PathLike[str] | None = None,
 ) -> list[Result]:
     """The verdicts on a case file's claims, in its order. Bad input raises `InputError`."""
-    (outputs := Outputs.at(report, certificate)).check([Path(path)])
-    result = checking.check_file(Path(path), checking.Options(verify=verify))
+    (outputs := Outputs.at(report, certificate, lean)).check([Path(path)])
+    result = checking.check_file(Path(path), checking.Options(verify=verify, lean=outputs.project))
     if result.errors:
         raise result.errors[0]
     outputs.write([result])
@@ -403,4 +408,6 @@ def _result(result: ClaimResult) -> Result:
         raise ExactspeError(f"{result.claim.text}: {result.verification}")
     verified = result.verification and result.verification.outcome == "verified"
     found = result_of(result.claim.text, result.verdict, result.explanation, result.witness)
+    theorem, reason = result.lean or (None, "")
+    found = replace(found, lean=theorem, lean_reason=reason or None)
     return replace(found, notes=tuple(result.notes), verified=verified)

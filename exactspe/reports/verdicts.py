@@ -116,6 +116,9 @@ def _row(result: ClaimResult, links: dict[int, Link], case: CaseResult | None = 
     elif result.verdict in _TONES:
         outcome, reason = result.verification or ("", "it was not re-checked")
         remarks.append("Verified." if outcome == "verified" else f"Not verified: {reason}.")
+    if result.lean is not None:
+        theorem, reason = result.lean
+        remarks.append(f"In Lean: {theorem}." if theorem else f"Not in Lean: {reason}.")
     remarks += [f"Note: {note}." for note in result.notes]
     verdict = Badge(
         result.verdict.value, _TONES.get(result.verdict, "plain") if result.is_expected else "alarm"

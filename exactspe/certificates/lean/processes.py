@@ -134,6 +134,11 @@ def model_of(rows: Sequence[Sequence[Step]]) -> Model:
     return Model([str(state) for state in range(len(rows))], actions)
 
 
+def check_size(model: Model) -> None:
+    if model.size > MAX_SIZE:
+        raise LeftOut(f"the model has over {MAX_SIZE} states, actions and transitions")
+
+
 @dataclass(eq=False)
 class Names:
     """One model's declarations: `M`, its labels in `L`, policies in `P` and variables in `X`."""
@@ -145,8 +150,6 @@ class Names:
 
     def __post_init__(self) -> None:
         model = self.model
-        if model.size > MAX_SIZE:
-            raise LeftOut(f"the model has over {MAX_SIZE} states, actions and transitions")
         model.check_rewards()
         offered = (action.name for actions in model.actions for action in actions)
         self.numbers = {n: i for i, n in enumerate(dict.fromkeys([*model.states, *offered]))}

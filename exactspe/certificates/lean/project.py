@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 
 from exactspe.budget import DEFAULT_MAX_WORK, limited
 from exactspe.certificates.lean.ledger import Ledger
-from exactspe.certificates.lean.processes import Names
+from exactspe.certificates.lean.processes import Names, check_size
 from exactspe.certificates.lean.syntax import LeftOut, comment
 from exactspe.certificates.lean.theorems import theorem_of
 from exactspe.claims.instance import Instance
@@ -50,16 +50,19 @@ class _Chapter:
     module: str
     case: Case
     ledger: Ledger = field(default_factory=Ledger)
-    models: dict[Hashable, Names] = field(default_factory=dict)
+    models: dict[str, Names] = field(default_factory=dict)
     entries: list[str] = field(default_factory=list)
     proofs: list[str] = field(default_factory=list)
 
     def names_of(self, instance: Instance) -> Names:
         model = instance.model
-        key = (id(model),) if model.size > 10**4 else (*model.states, *model.actions, model.start)
-        if (text := repr(key)) not in self.models:
-            self.models[text] = Names(model, str(len(self.models) + 1) if self.models else "")
-        return self.models[text]
+        check_size(model)
+        labels = {name: sorted(states) for name, states in model.labels.items()}
+        variables = {name: list(values) for name, values in model.variables.items()}
+        key = repr((*model.states, *model.actions, model.start, labels, variables))
+        if key not in self.models:
+            self.models[key] = Names(model, str(len(self.models) + 1) if self.models else "")
+        return self.models[key]
 
     def add(self, result: ClaimResult, instance: Instance, max_work: float) -> InLean:
         claim, name = result.claim, f"claim{len(self.entries) + 1}"

@@ -38,7 +38,7 @@ _FIELD = ("neg", "add", "sub", "mul", "div", "pow")
 
 
 def is_arithmetic(node: Node) -> bool:
-    return node.sort == RAT and node.operator in _ARITHMETIC
+    return node.sort == RAT and node.operator in (*_FIELD, "cast")
 
 
 def value_of(
@@ -52,7 +52,7 @@ def value_of(
     if node is UNKNOWN and point is not None:
         return point
     if node.operator not in _ARITHMETIC:
-        raise LeftOut(f"`{node.text}` is not a rational formula")
+        raise LeftOut("a part of it varies where the library needs a fixed fraction")
     try:
         return _ARITHMETIC[node.operator](*(value_of(part, point, weight) for part in node.parts))
     except ZeroDivisionError:
@@ -85,8 +85,6 @@ def _ratio(node: Node, unknown: Ratio) -> Ratio:
         return fmpq_poly([value_of(node)]), fmpq_poly([1])
     if node is UNKNOWN:
         return unknown
-    if node.operator not in _FIELD:
-        raise LeftOut(f"the library cannot follow {node.operator} over an interval")
     top, bottom = _ratio(node.parts[0], unknown)
     if node.operator == "neg":
         return -top, bottom

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
@@ -11,6 +12,7 @@ from flint import fmpq
 
 from exactspe.certificates.lean import syntax
 from exactspe.certificates.lean.processes import Names
+from exactspe.certificates.lean.signs import value_of
 from exactspe.certificates.lean.syntax import (
     LABEL,
     LIMIT,
@@ -232,9 +234,10 @@ class Translator:
 
     def _whole(self, term: Term) -> int:
         number = self.of(term, RAT)
-        if number.operator != "literal" or number.value.q != 1:
-            raise LeftOut(f"`{source_of(term)}` must be written as a whole number")
-        return int(number.value.p)
+        with suppress(LeftOut):
+            if (value := value_of(number)).q == 1:
+                return int(value.p)
+        raise LeftOut(f"`{source_of(term)}` must be written as a whole number")
 
     def _claim_function(self, call: terms.Call) -> Node:
         function, model = CLAIM_FUNCTIONS[call.function], self.names.node
@@ -258,7 +261,7 @@ class Translator:
                     optional[place.name] = syntax.natural(self._whole(given[place.name]))
                 elif place.name == "avoid":
                     optional[place.name] = self._argument(place, given[place.name], call)
-                else:
+                elif not isinstance(word := given[place.name], terms.Word) or word.name != "table":
                     raise _beyond(call)
             elif (call.function, place.name) == ("adjusted_Q", "T"):
                 end = given[place.name]

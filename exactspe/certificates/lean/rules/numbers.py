@@ -6,7 +6,7 @@ from flint import fmpq
 
 from exactspe.certificates.lean.facts import Bounds, Diverges, Equal, Fact, Truth
 from exactspe.certificates.lean.ledger import DECIDE, Unsettled
-from exactspe.certificates.lean.proving import Prover, decided, rule
+from exactspe.certificates.lean.proving import SHORTCUTS, Prover, decided, is_value, rule
 from exactspe.certificates.lean.rules.data import plain
 from exactspe.certificates.lean.rules.logic import Split, each
 from exactspe.certificates.lean.signs import Span, value_of
@@ -76,6 +76,21 @@ def _arithmetic(prover: Prover, node: Node) -> Fact:
     if node.operator == "sub":
         low, high = make("neg", high), make("neg", low)
     return _tidied(proof, make("add", left.low, low), make("add", left.high, high))
+
+
+@rule("abs", "max", "min", table=SHORTCUTS)
+def _one_of_two(prover: Prover, node: Node) -> Fact | None:
+    """Where they vary, one of the two must be the greater throughout."""
+    if not node.variables or not all(map(is_value, node.parts)):
+        return None
+    first = node.parts[0]
+    second = node.parts[1] if node.parts[1:] else make("neg", first)
+    name = "min" if node.operator == "min" else "max"
+    for order, lower, upper in (("le", first, second), ("ge", second, first)):
+        if proof := _ordered(prover, lower, upper, strict=False):
+            given = f"(a := {first}) (b := {second}) {proof}"
+            return Equal(f"{name}_of_{order} {given}", lower if name == "min" else upper)
+    raise _doubt(prover, first, second)
 
 
 @rule("const")

@@ -8,6 +8,11 @@ variable {P : α → Prop} {xs ys : List α}
 /-- What holds of a value holds of a term that equals it. -/
 theorem via (P : α → Prop) {x y : α} (e : x = y) (h : P y) : P x := e ▸ h
 
+theorem max_of_le {a b : Rat} (h : a ≤ b) : max a b = b := by grind
+theorem max_of_ge {a b : Rat} (h : b ≤ a) : max a b = a := by grind
+theorem min_of_le {a b : Rat} (h : a ≤ b) : min a b = a := by grind
+theorem min_of_ge {a b : Rat} (h : b ≤ a) : min a b = b := by grind
+
 def Each (P : α → Prop) : List α → Prop
   | [] => True
   | x :: xs => P x ∧ Each P xs

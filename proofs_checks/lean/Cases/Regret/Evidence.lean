@@ -1,0 +1,255 @@
+-- Written by exactspe, which will replace this file.
+import Exactspe.Averages
+import Exactspe.Graph
+import Exactspe.Plans
+import Exactspe.Streams
+import Cases.Regret.Models
+
+-- regret.case.yaml: The distracted policy of Figure 1 has no Blackwell regret
+
+namespace Cases.Regret
+open Exactspe
+set_option autoImplicit false
+set_option linter.unusedVariables false
+set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+set_option exponentiation.threshold 100000
+
+def e0 : PurePolicy :=
+  [5, 5, 5, 4]
+
+def e1 : Curves :=
+  ⟨[[0, 0, 0, 1], [0, 0, 1], [0, 1], [1]], [1, -1]⟩
+
+theorem e2 : M.Traces e1 e0 :=
+  Model.traces [] (by decide +kernel)
+
+theorem e3 : M.Leads e1 e0 (1/2) :=
+  Model.Traces.leads e2 [] (by decide +kernel)
+
+theorem e4 : Limit.Within M.gammaStar (1/2) (1/2) :=
+  threshold_within (by decide +kernel) (Model.Leads.fails e3 0 4 0 [] (by decide +kernel)) (Model.Leads.realizes e3 [] (by decide +kernel))
+
+theorem e5 : Limit.Within (const (1/2)) (1/2) (1/2) :=
+  Limit.within_const (1/2)
+
+theorem e6 : M.gammaStar ≈ const (1/2) :=
+  Limit.equiv_of_le (Limit.Within.le e4 e5 Rat.le_refl) (Limit.Within.le e5 e4 Rat.le_refl)
+
+def e7 : PurePolicy :=
+  [4, 6, 6, 6]
+
+def e8 : PurePolicy :=
+  [4, 6, 6, 4]
+
+def e9 : PurePolicy :=
+  [4, 6, 5, 6]
+
+def e10 : PurePolicy :=
+  [4, 6, 5, 4]
+
+def e11 : PurePolicy :=
+  [4, 5, 6, 6]
+
+def e12 : PurePolicy :=
+  [4, 5, 6, 4]
+
+def e13 : PurePolicy :=
+  [4, 5, 5, 6]
+
+def e14 : PurePolicy :=
+  [5, 6, 6, 6]
+
+def e15 : PurePolicy :=
+  [5, 6, 6, 4]
+
+def e16 : PurePolicy :=
+  [5, 6, 5, 6]
+
+def e17 : PurePolicy :=
+  [5, 6, 5, 4]
+
+def e18 : PurePolicy :=
+  [5, 5, 6, 6]
+
+def e19 : PurePolicy :=
+  [5, 5, 6, 4]
+
+def e20 : PurePolicy :=
+  [5, 5, 5, 6]
+
+theorem e21 : (M.policies : List PurePolicy) = [e7, e8, e9, e10, e11, e12, e13, P.lazy, e14, e15, e16, e17, e18, e19, e20, e0] :=
+  (by decide +kernel)
+
+theorem e22 : (M.states : List Label) = [L.s0, L.s1, L.s2, L.s3] :=
+  (by decide +kernel)
+
+def e28 : Table :=
+  ⟨[1, 8, 8, 8], 8, []⟩
+
+def e29 : Table :=
+  ⟨[0, -2, -1, 0], 1, []⟩
+
+def e30 : Table :=
+  ⟨[0, -3, -1, 0], 1, []⟩
+
+theorem e31 : M.Averages P.lazy e28 e29 e30 :=
+  ⟨(by decide +kernel), (by decide +kernel)⟩
+
+theorem e32 : Limit.Within (M.gain P.lazy (sure L.s0)) (1/8) (1/8) :=
+  Model.Averages.gain e31 (by decide +kernel)
+
+def e207 : Table :=
+  ⟨[1, 1, 1, 1], 1, []⟩
+
+def e208 : Table :=
+  ⟨[-3, -2, -1, 0], 1, []⟩
+
+def e209 : Table :=
+  ⟨[-6, -3, -1, 0], 1, []⟩
+
+theorem e210 : M.Averages e0 e207 e208 e209 :=
+  ⟨(by decide +kernel), (by decide +kernel)⟩
+
+theorem e211 : Limit.Within (M.gain e0 (sure L.s0)) 1 1 :=
+  Model.Averages.gain e210 (by decide +kernel)
+
+theorem e212 : ¬(M.gain e0 (sure L.s0) ≤ M.gain P.lazy (sure L.s0)) :=
+  Limit.not_le_of_lt (Limit.Within.lt e32 e211 (by decide +kernel))
+
+theorem e213 : L.s0 ∈ [L.s0, L.s1, L.s2, L.s3] :=
+  (by decide +kernel)
+
+theorem e214 : ¬(∀ s₁ ∈ [L.s0, L.s1, L.s2, L.s3], M.gain e0 (sure s₁) ≤ M.gain P.lazy (sure s₁)) :=
+  fun h₁ => e212 (h₁ L.s0 e213)
+
+theorem e215 : ¬(∀ s₁ ∈ M.states, M.gain e0 (sure s₁) ≤ M.gain P.lazy (sure s₁)) :=
+  @via (List Label) (fun x₁ : List Label => ¬(∀ s₁ ∈ x₁, M.gain e0 (sure s₁) ≤ M.gain P.lazy (sure s₁))) M.states [L.s0, L.s1, L.s2, L.s3] e22 e214
+
+theorem e216 : e0 ∈ [e7, e8, e9, e10, e11, e12, e13, P.lazy, e14, e15, e16, e17, e18, e19, e20, e0] :=
+  (by decide +kernel)
+
+theorem e217 : ¬(∀ q₁ ∈ [e7, e8, e9, e10, e11, e12, e13, P.lazy, e14, e15, e16, e17, e18, e19, e20, e0], ∀ s₁ ∈ M.states, M.gain q₁ (sure s₁) ≤ M.gain P.lazy (sure s₁)) :=
+  fun h₁ => e215 (h₁ e0 e216)
+
+theorem e218 : ¬(∀ q₁ ∈ M.policies, ∀ s₁ ∈ M.states, M.gain q₁ (sure s₁) ≤ M.gain P.lazy (sure s₁)) :=
+  @via (List PurePolicy) (fun x₁ : List PurePolicy => ¬(∀ q₁ ∈ x₁, ∀ s₁ ∈ M.states, M.gain q₁ (sure s₁) ≤ M.gain P.lazy (sure s₁))) M.policies [e7, e8, e9, e10, e11, e12, e13, P.lazy, e14, e15, e16, e17, e18, e19, e20, e0] e21 e217
+
+theorem e219 : ¬M.GainOptimal P.lazy :=
+  e218
+
+theorem e220 : M.gammaStar ≈ const (1/2) ∧ ¬M.GainOptimal P.lazy :=
+  ⟨e6, e219⟩
+
+theorem e221 : (M.gammaStar.rat : Rat) = (1/2) :=
+  Limit.Within.rat e4
+
+theorem e222 (ξ : Rat) (hξ : Between 0 (some (1/2)) ξ) : ξ ≤ 1/2 :=
+  Expr.le .var (.num (1/2)) hξ [] (by decide +kernel)
+
+theorem e223 (ξ : Rat) (hξ : Between 0 (some (1/2)) ξ) : (max (1/2) ξ : Rat) = (1/2) :=
+  max_of_ge (a := (1/2)) (b := ξ) (e222 ξ hξ)
+
+theorem e224 (ξ : Rat) (hξ : Between 0 (some (1/2)) ξ) : (max M.gammaStar.rat ξ : Rat) = (1/2) :=
+  @via (Rat) (fun x₁ : Rat => (max x₁ ξ : Rat) = (1/2)) M.gammaStar.rat (1/2) e221 (e223 ξ hξ)
+
+theorem e225 : (exponential (1/2) : Discount) = (exponential (1/2)) :=
+  rfl
+
+theorem e226 (ξ : Rat) (hξ : Between 0 (some (1/2)) ξ) : (exponential (max M.gammaStar.rat ξ) : Discount) = (exponential (1/2)) :=
+  @via (Rat) (fun x₁ : Rat => (exponential x₁ : Discount) = (exponential (1/2))) (max M.gammaStar.rat ξ) (1/2) (e224 ξ hξ) e225
+
+def e227 : Table :=
+  ⟨[1, 2, 4, 8], 4, []⟩
+
+theorem e228 : M.CapsAll (scaled 1 (exponential (1/2))) 0 (Model.among M.choices) e227 :=
+  Model.caps_contraction (exponential_falls (1/2)) (by decide +kernel) (by decide +kernel)
+
+def e229 : Table :=
+  ⟨[-1, -2, -4, -8], 4, []⟩
+
+theorem e230 : M.CapsAll (scaled (-1) (exponential (1/2))) 0 (Model.only P.lazy) e229 :=
+  Model.caps_contraction (exponential_falls (1/2)) (by decide +kernel) (by decide +kernel)
+
+theorem e231 : M.CapsAll (scaled 1 (exponential (1/2))) 0 (Model.only P.lazy) e227 :=
+  Model.caps_contraction (exponential_falls (1/2)) (by decide +kernel) (by decide +kernel)
+
+theorem e232 : Limit.Within (M.V (exponential (1/2)) P.lazy M.start) (1/4) (1/4) :=
+  ⟨Model.Caps.lower e230.policy (by decide +kernel), Model.Caps.upper e231.policy (by decide +kernel)⟩
+
+theorem e233 : Limit.Within (M.optimum (exponential (1/2)) M.start) (1/4) (1/4) :=
+  Model.optimum_within P.lazy (by decide +kernel) e232.1 e228 (by decide +kernel)
+
+theorem e234 (ξ : Rat) (hξ : Between 0 (some (1/2)) ξ) : Limit.Within (M.optimum (exponential (max M.gammaStar.rat ξ)) M.start) (1/4) (1/4) :=
+  @via (Discount) (fun x₁ : Discount => Limit.Within (M.optimum x₁ M.start) (1/4) (1/4)) (exponential (max M.gammaStar.rat ξ)) (exponential (1/2)) (e226 ξ hξ) e233
+
+theorem e235 (ξ : Rat) (hξ : Between 0 (some (1/2)) ξ) : Limit.Within (M.V (exponential (max M.gammaStar.rat ξ)) P.lazy M.start) (1/4) (1/4) :=
+  @via (Discount) (fun x₁ : Discount => Limit.Within (M.V x₁ P.lazy M.start) (1/4) (1/4)) (exponential (max M.gammaStar.rat ξ)) (exponential (1/2)) (e226 ξ hξ) e232
+
+theorem e236 (ξ : Rat) (hξ : Between 0 (some (1/2)) ξ) : Limit.Within (M.optimum (exponential (max M.gammaStar.rat ξ)) M.start - M.V (exponential (max M.gammaStar.rat ξ)) P.lazy M.start) 0 0 :=
+  Limit.Within.widen (Limit.Within.sub (e234 ξ hξ) (e235 ξ hξ)) (by decide +kernel)
+
+theorem e237 (ξ : Rat) (hξ : Between 0 (some (1/2)) ξ) : Limit.Within (M.blackwellRegret P.lazy ξ) 0 0 :=
+  (e236 ξ hξ)
+
+theorem e238 : Limit.Within (const 0) 0 0 :=
+  Limit.within_const 0
+
+theorem e239 (ξ : Rat) (hξ : Between 0 (some (1/2)) ξ) : M.blackwellRegret P.lazy ξ ≈ const 0 :=
+  Limit.equiv_of_le (Limit.Within.le (e237 ξ hξ) e238 Rat.le_refl) (Limit.Within.le e238 (e237 ξ hξ) Rat.le_refl)
+
+theorem e240 : ∀ ξ : Rat, Between 0 (some (1/2)) ξ → (M.blackwellRegret P.lazy ξ ≈ const 0) :=
+  fun ξ hξ => (e239 ξ hξ)
+
+theorem e241 : (max (1/2) (1/2) : Rat) = (1/2) :=
+  (by decide +kernel)
+
+theorem e242 : (max M.gammaStar.rat (1/2) : Rat) = (1/2) :=
+  @via (Rat) (fun x₁ : Rat => (max x₁ (1/2) : Rat) = (1/2)) M.gammaStar.rat (1/2) e221 e241
+
+theorem e243 : (exponential (max M.gammaStar.rat (1/2)) : Discount) = (exponential (1/2)) :=
+  @via (Rat) (fun x₁ : Rat => (exponential x₁ : Discount) = (exponential (1/2))) (max M.gammaStar.rat (1/2)) (1/2) e242 e225
+
+theorem e244 : Limit.Within (M.optimum (exponential (max M.gammaStar.rat (1/2))) M.start) (1/4) (1/4) :=
+  @via (Discount) (fun x₁ : Discount => Limit.Within (M.optimum x₁ M.start) (1/4) (1/4)) (exponential (max M.gammaStar.rat (1/2))) (exponential (1/2)) e243 e233
+
+theorem e245 : Limit.Within (M.V (exponential (max M.gammaStar.rat (1/2))) P.lazy M.start) (1/4) (1/4) :=
+  @via (Discount) (fun x₁ : Discount => Limit.Within (M.V x₁ P.lazy M.start) (1/4) (1/4)) (exponential (max M.gammaStar.rat (1/2))) (exponential (1/2)) e243 e232
+
+theorem e246 : Limit.Within (M.optimum (exponential (max M.gammaStar.rat (1/2))) M.start - M.V (exponential (max M.gammaStar.rat (1/2))) P.lazy M.start) 0 0 :=
+  Limit.Within.widen (Limit.Within.sub e244 e245) (by decide +kernel)
+
+theorem e247 : Limit.Within (M.blackwellRegret P.lazy (1/2)) 0 0 :=
+  e246
+
+theorem e248 : M.blackwellRegret P.lazy (1/2) ≈ const 0 :=
+  Limit.equiv_of_le (Limit.Within.le e247 e238 Rat.le_refl) (Limit.Within.le e238 e247 Rat.le_refl)
+
+theorem e249 : (max (1/2) 0 : Rat) = (1/2) :=
+  (by decide +kernel)
+
+theorem e250 : (max M.gammaStar.rat 0 : Rat) = (1/2) :=
+  @via (Rat) (fun x₁ : Rat => (max x₁ 0 : Rat) = (1/2)) M.gammaStar.rat (1/2) e221 e249
+
+theorem e251 : (exponential (max M.gammaStar.rat 0) : Discount) = (exponential (1/2)) :=
+  @via (Rat) (fun x₁ : Rat => (exponential x₁ : Discount) = (exponential (1/2))) (max M.gammaStar.rat 0) (1/2) e250 e225
+
+theorem e252 : Limit.Within (M.optimum (exponential (max M.gammaStar.rat 0)) M.start) (1/4) (1/4) :=
+  @via (Discount) (fun x₁ : Discount => Limit.Within (M.optimum x₁ M.start) (1/4) (1/4)) (exponential (max M.gammaStar.rat 0)) (exponential (1/2)) e251 e233
+
+theorem e253 : Limit.Within (M.V (exponential (max M.gammaStar.rat 0)) P.lazy M.start) (1/4) (1/4) :=
+  @via (Discount) (fun x₁ : Discount => Limit.Within (M.V x₁ P.lazy M.start) (1/4) (1/4)) (exponential (max M.gammaStar.rat 0)) (exponential (1/2)) e251 e232
+
+theorem e254 : Limit.Within (M.optimum (exponential (max M.gammaStar.rat 0)) M.start - M.V (exponential (max M.gammaStar.rat 0)) P.lazy M.start) 0 0 :=
+  Limit.Within.widen (Limit.Within.sub e252 e253) (by decide +kernel)
+
+theorem e255 : Limit.Within (M.blackwellRegret P.lazy 0) 0 0 :=
+  e254
+
+theorem e256 : M.blackwellRegret P.lazy 0 ≈ const 0 :=
+  Limit.equiv_of_le (Limit.Within.le e255 e238 Rat.le_refl) (Limit.Within.le e238 e255 Rat.le_refl)
+
+theorem e257 : ∀ g : Rat, 0 ≤ g → g ≤ 1/2 → M.blackwellRegret P.lazy g ≈ const 0 :=
+  fun x₁ l₁ r₁ => from_end (P := (fun g : Rat => M.blackwellRegret P.lazy g ≈ const 0)) e256 (fun l₁ => up_to_end (P := (fun g : Rat => M.blackwellRegret P.lazy g ≈ const 0)) e248 (fun r₁ => e240 x₁ (.bounded l₁ r₁)) r₁) l₁
+
+end Cases.Regret

@@ -1,0 +1,27 @@
+-- Written by exactspe, which will replace this file.
+import Cases.Route.Evidence
+
+-- route.case.yaml: A distracting problem whose threshold is not set by its diameter and its rewards
+
+namespace Cases.Route
+open Exactspe
+set_option autoImplicit false
+set_option linter.unusedVariables false
+set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+set_option exponentiation.threshold 100000
+
+-- Line 12, proved: diameter() == 2 and hitting_time(sd, sH) == 2 and gamma_star() == 2/3
+theorem claim1 :
+    M.diameter ≈ const 2 ∧ (M.timing L.sH).leastValue undiscounted (sure L.sd) ≈ const 2 ∧ M.gammaStar ≈ const (2/3) := e60
+
+-- Line 13, proved: gamma_star() > sqrt(1/100)
+theorem claim2 :
+    power (1/100) (1/2) < M.gammaStar := e62
+
+-- Line 14, proved: diameter() == 2 and hitting_time(sd, sH) == 2 and gamma_star() > 1 - 10^-6
+-- The models are those at q = 4999999/10000000.
+theorem claim3 :
+    M2.diameter ≈ const 2 ∧ (M2.timing L2.sH).leastValue undiscounted (sure L2.sd) ≈ const 2 ∧ const (1 - 1 / 10 ^ 6) < M2.gammaStar := e117
+
+end Cases.Route

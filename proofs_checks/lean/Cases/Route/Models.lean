@@ -1,0 +1,52 @@
+-- Written by exactspe, which will replace this file.
+import Exactspe.Definitions
+
+-- route.case.yaml: A distracting problem whose threshold is not set by its diameter and its rewards
+
+namespace Cases.Route
+open Exactspe
+set_option autoImplicit false
+set_option linter.unusedVariables false
+set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+set_option exponentiation.threshold 100000
+
+abbrev L.sd : Label := 0
+abbrev L.x : Label := 1
+abbrev L.sH : Label := 2
+abbrev L.stay : Label := 3
+abbrev L.walk : Label := 4
+abbrev L.gamble : Label := 5
+abbrev L.go : Label := 6
+abbrev L.back : Label := 7
+
+def M : Model where
+  start := (sure L.sd)
+  table := [
+    -- L.sd
+    [⟨L.stay, 1/100, (sure L.sd)⟩, ⟨L.walk, 0, (sure L.x)⟩, ⟨L.gamble, 0, [(L.sH, 2/5), (L.sd, 3/5)]⟩],
+    -- L.x
+    [⟨L.go, 0, (sure L.sH)⟩],
+    -- L.sH
+    [⟨L.stay, 1, (sure L.sH)⟩, ⟨L.back, 0, (sure L.sd)⟩]]
+
+abbrev L2.sd : Label := 0
+abbrev L2.x : Label := 1
+abbrev L2.sH : Label := 2
+abbrev L2.stay : Label := 3
+abbrev L2.walk : Label := 4
+abbrev L2.gamble : Label := 5
+abbrev L2.go : Label := 6
+abbrev L2.back : Label := 7
+
+def M2 : Model where
+  start := (sure L2.sd)
+  table := [
+    -- L2.sd
+    [⟨L2.stay, 1/100, (sure L2.sd)⟩, ⟨L2.walk, 0, (sure L2.x)⟩, ⟨L2.gamble, 0, [(L2.sH, 4999999/10000000), (L2.sd, 5000001/10000000)]⟩],
+    -- L2.x
+    [⟨L2.go, 0, (sure L2.sH)⟩],
+    -- L2.sH
+    [⟨L2.stay, 1, (sure L2.sH)⟩, ⟨L2.back, 0, (sure L2.sd)⟩]]
+
+end Cases.Route
