@@ -57,7 +57,8 @@ def fall_of(phi: Node) -> Fall | None:
         case "undiscounted", _:
             return Fall(rational(1), 0, "undiscounted_falls")
         case "weights", (listed,):
-            return Fall(rational(0), len(listed.parts), proof)
+            count = len(listed.parts)
+            return Fall(rational(0), count, f"(show FallsBy {phi} 0 {count} from {proof})")
     return None
 
 

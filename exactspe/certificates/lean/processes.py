@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
@@ -113,15 +113,15 @@ class Process:
         return [self.choices(state)[policy.support(state)[0]] for state in self.states]
 
     def stop_at(
-        self, text: str, ends: Collection[int], won: Collection[int], step: int | None
+        self, text: str, prizes: Mapping[int, int], step: int | None, *, waits: bool = False
     ) -> Process:
-        """Each step before the end pays `step`, or else its own reward."""
+        """It ends at each prize. A step before that pays `step`, or else its own reward."""
 
         def changed(state: int, label: int) -> Step:
-            if state in ends:
-                return Step(fmpq(int(state in won)), ())
+            if state in prizes:
+                return Step(fmpq(prizes[state]), ())
             reward, to = self.action(state, label)
-            return Step(reward if step is None else fmpq(step), to or sure(state))
+            return Step(reward if step is None else fmpq(step), to or sure(state) * waits)
 
         table = [{a: changed(s, a) for a in self.choices(s)} for s in self.states]
         return Process(text, table, self.start, self.names)

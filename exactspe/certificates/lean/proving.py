@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from flint import fmpq
@@ -120,13 +121,13 @@ class Prover:
     def process(self, model: Node) -> Process:
         def derived() -> Process:
             whole, *parts = model.parts
+            stop_at = partial(self.process(whole).stop_at, str(model))
             if model.operator == "timing":
-                return self.process(whole).stop_at(str(model), {parts[0].value}, (), 1)
+                return stop_at({parts[0].value: 0}, 1, waits=True)
+            won, *lost = ([label.value for label in states.parts] for states in parts)
             if model.operator == "earning":
-                ends = {label.value for label in parts[0].parts}
-                return self.process(whole).stop_at(str(model), ends, (), None)
-            won, lost = ({label.value for label in states.parts} for states in parts)
-            return self.process(whole).stop_at(str(model), won | lost, won, 0)
+                return stop_at(dict.fromkeys(won, 0), None)
+            return stop_at(dict.fromkeys(lost[0], 0) | dict.fromkeys(won, 1), 0)
 
         return self.remember(model.text, lambda: model.value or derived())
 

@@ -89,7 +89,7 @@ def _hitting_time(model: Node, state: Node, target: Node, policy: Node | None = 
     timed = make("timing", model, target), make("undiscounted")
     if policy is None:
         return make("leastValue", *timed, make("sure", state))
-    return make("V", *timed, policy, make("sure", state))
+    return make("V", *timed, pure(policy), make("sure", state))
 
 
 def _horizon(model: Node, phi: Node, state: Node, eps: Node) -> Node:

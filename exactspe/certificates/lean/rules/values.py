@@ -62,7 +62,7 @@ def _formula(prover: Prover, node: Node) -> Bounds:
     first = [process.under(stage.value) for stage in stages]
     if node.operator == "Q":
         state, action = place
-        first.insert(0, [process.action(s, action.value) for s in process.states])
+        first.insert(0, [process.step(s, sure(action.value)) for s in process.states])
         written = f"(σ := andThen (.choosing fun _ => {action}) 1 {plan}) (d := sure {state})"
         here = sure(state.value)
     else:

@@ -340,12 +340,12 @@ def BiasOptimal (π : Policy) : Prop := M.GainOptimal π ∧ ∀ q ∈ M.policie
 abbrev IsMove (d : Chances) : Prop := d ≠ [] ∧ AreChances d ∧ ∀ s ∈ support d, s < M.table.length
 
 /-- The model that ends at the states `T` with a `prize`, and before that pays `step` of each
-reward. Where `M` would end elsewhere, it waits for ever. -/
-def stopAt (T : List Label) (prize : Label → Rat) (step : Rat → Rat) : Model where
+reward. If it `waits`, an action that would end elsewhere stays where it is. -/
+def stopAt (T : List Label) (prize : Label → Rat) (step : Rat → Rat) (waits := false) : Model where
   table := M.states.map fun s => (M.choices s).map fun a =>
     let to := (M.action s a).to
     if s ∈ T then ⟨a, prize s, []⟩
-    else ⟨a, step (M.action s a).reward, if M.IsMove to then to else sure s⟩
+    else ⟨a, step (M.action s a).reward, if M.IsMove to then to else if waits then sure s else []⟩
   start := M.start
   valid := by
     have := M.valid M.start (.head _)
@@ -357,8 +357,8 @@ def stopAt (T : List Label) (prize : Label → Rat) (step : Rat → Rat) : Model
 def reaching (T avoid : List Label) : Model :=
   M.stopAt (T ++ avoid) (fun s => if s ∈ T then 1 else 0) fun _ => 0
 
-/-- Its undiscounted value is the expected number of steps to `u`. -/
-def timing (u : Label) : Model := M.stopAt [u] (fun _ => 0) fun _ => 1
+/-- A pure policy's undiscounted value here is its expected number of steps to `u`. -/
+def timing (u : Label) : Model := M.stopAt [u] (fun _ => 0) (fun _ => 1) (waits := true)
 
 def earning (T : List Label) : Model := M.stopAt T (fun _ => 0) id
 
