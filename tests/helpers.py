@@ -1,9 +1,12 @@
 """What many tests need: the command as a user runs it, and a case written in the test."""
 
 import json
+import os
+import shutil
 import textwrap
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from exactspe.claims.evaluation.evaluator import Evaluator
@@ -15,6 +18,7 @@ from exactspe.specs.case import Case
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "cases"
+_NEEDS = {"lake": "Lean, which checks the proofs,"}
 SLOW = "all(all(a + b >= 0 for a in range(9999)) for b in range(9999))"
 """A true claim that takes minutes."""
 
@@ -26,6 +30,14 @@ def run(*arguments):
 
 def run_json(*arguments):
     return json.loads(run(*arguments, "--json").stdout)
+
+
+def tool(name):
+    """A program that the tests do not install. CI requires it, and elsewhere the test skips."""
+    if (path := shutil.which(name)) is None:
+        stop = pytest.fail if os.environ.get("EXACTSPE_REQUIRE_TOOLS") else pytest.skip
+        stop(f"{_NEEDS.get(name, name)} is not installed")
+    return path
 
 
 def number_of(text):

@@ -2,11 +2,7 @@
 
 import html
 import json
-import os
 import re
-import shutil
-
-import pytest
 
 from tests.helpers import run
 
@@ -68,10 +64,3 @@ def pictures(page):
         [html.unescape(label) for label in re.findall(r"<text[^>]*>([^<]*)</text>", svg)]
         for svg in re.findall(r"<svg.*?</svg>", page, re.DOTALL)
     ]
-
-
-def tool(name):
-    path = shutil.which(name)
-    if path is None:
-        (pytest.fail if os.environ.get("EXACTSPE_REQUIRE_TOOLS") else pytest.skip)(f"no {name}")
-    return path

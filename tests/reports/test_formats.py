@@ -10,8 +10,8 @@ from itertools import pairwise
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.helpers import CASES, write_case
-from tests.reports.samples import LABELS, TITLE, awkward_case, pictures, report, tool
+from tests.helpers import CASES, tool, write_case
+from tests.reports.samples import LABELS, TITLE, awkward_case, pictures, report
 
 SHOWN = [label.replace("\a", r"\x07") for label in LABELS]
 MEASURE = """

@@ -1,0 +1,107 @@
+"""Lean builds what is written, from its own three axioms, and refuses it once it is changed."""
+
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.helpers import CASES, ROOT, run_json, tool, write_case
+from tests.lean.samples import SMALL, write_awkward, write_corners
+from tests.random_cases import DISCOUNTED, OF_THE_MODEL, OVER_RANGES, cases
+
+LIBRARY = "exactspe/certificates/lean/library"
+STANDARD = {"propext", "Classical.choice", "Quot.sound"}
+
+
+def lake(folder, *arguments):
+    command = [tool("lake"), *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=3000)
+
+
+def built(folder, *paths):
+    """The decided claims, once their project is built."""
+    output = run_json("check", *paths, "--lean", folder)
+    result = lake(folder, "build")
+    assert result.returncode == 0, result.stdout[-5000:]
+    claims = [claim for case in output["cases"] for claim in case["claims"]]
+    return [claim for claim in claims if claim["verdict"] in ("proved", "refuted")]
+
+
+def axioms_of(folder, module, theorems):
+    lines = [f"import {module}", *(f"#print axioms {name}" for name in theorems)]
+    (folder / "Axioms.lean").write_text("\n".join(lines), encoding="utf-8")
+    printed = lake(folder, "env", "lean", "Axioms.lean").stdout
+    print(printed)
+    found = re.findall(r"'(\S+)' (?:depends on axioms: \[([^]]*)\]|does not depend)", printed)
+    assert [name for name, _ in found] == theorems
+    return {axiom for _, listed in found for axiom in re.findall(r"[^\s,]+", listed)}
+
+
+def theorems_in(path, namespace):
+    names = re.findall(r"^theorem (\w+)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return [f"{namespace}.{name}" for name in names]
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """One folder for all, so that the library is built once."""
+    tool("lake")
+    return tmp_path_factory.mktemp("lean")
+
+
+def test_four_fifths_of_the_shipped_claims_are_theorems(project):
+    claims = built(project, CASES)
+    theorems = [claim["lean"] for claim in claims if claim["lean"]]
+    assert 5 * len(theorems) >= 4 * len(claims)
+    assert all(claim["lean"] or claim["lean_reason"] for claim in claims)
+    page = (ROOT / "docs/lean.md").read_text(encoding="utf-8")
+    assert f"Of the {len(claims)} proved and refuted claims in `cases/`, {len(theorems)} " in page
+    general = theorems_in(project / "Exactspe/Theorems.lean", "Exactspe")
+    assert axioms_of(project, "Main", [*theorems, *general]) == STANDARD
+
+
+def test_awkward_names_and_corners_are_theorems(project, tmp_path):
+    claims = built(project, write_awkward(tmp_path), write_corners(tmp_path))
+    assert [(one["verdict"], one["lean_reason"]) for one in claims] == [("proved", None)] * 12
+    assert axioms_of(project, "Main", [claim["lean"] for claim in claims]) == STANDARD
+
+
+@settings(max_examples=max(3, settings().max_examples // 20))
+@given(cases(), st.permutations([*DISCOUNTED, *OF_THE_MODEL, *OVER_RANGES]))
+def test_what_is_written_for_a_random_case_builds(project, case, claims):
+    path = write_case(project, json.dumps({**case, "claims": claims[:10]}))
+    reasons = [claim["lean_reason"] or "" for claim in built(project, path, "--max-work", 2)]
+    assert not any("opposite" in reason for reason in reasons)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("Cases/Example/Models.lean", "⟨L.stop, 4,", "⟨L.stop, 5,"),
+        ("Cases/Example.lean", "¬(M.V", "(M.V"),
+        ("Cases/Example.lean", "≈ const 2", "≈ const 3"),
+    ],
+    ids=["a reward", "a verdict", "a claim"],
+)
+def test_a_change_fails_the_build(project, file, old, new):
+    built(project, write_case(project, SMALL))
+    text = (project / file).read_text(encoding="utf-8")
+    assert text.count(old) == 1
+    (project / file).write_text(text.replace(old, new), encoding="utf-8")
+    result = lake(project, "build")
+    assert result.returncode != 0
+    assert "error: Cases/Example" in result.stdout
+
+
+def test_the_findings_are_theorems(tmp_path):
+    for part in (LIBRARY, "proofs_checks/lean"):
+        shutil.copytree(ROOT / part, tmp_path / part, ignore=shutil.ignore_patterns(".lake"))
+    folder = tmp_path / "proofs_checks/lean"
+    result = lake(folder, "build")
+    assert result.returncode == 0, result.stdout[-5000:]
+    findings = theorems_in(folder / "Findings.lean", "Findings")
+    assert axioms_of(folder, "Findings", findings) == STANDARD
