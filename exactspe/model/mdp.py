@@ -272,6 +272,10 @@ def with_actions(allowed: Allowed, state: int, actions: Iterable[int]) -> Allowe
 
 def value_text(value: object) -> str:
     """A variable's value, as the name of a state or an action has it."""
+    if type(value) in (int, str):
+        return str(value)
+    if isinstance(value, tuple):
+        return f"[{','.join(map(value_text, value))}]"
     if isinstance(value, Number):
         return exact_text(value) or "a number that has no exact form"
     return str(value).lower() if isinstance(value, bool) else str(value)

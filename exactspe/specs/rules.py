@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import product
 from math import prod
-from typing import Any
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -18,13 +20,15 @@ from exactspe.language.names import CONSTANTS
 from exactspe.language.syntax import Expression
 from exactspe.model.building import positive_chances
 from exactspe.model.mdp import Action, Model, certainly, value_text
-from exactspe.numbers.real import ONE, ZERO, Infinity, Real, Symbolic, total
+from exactspe.numbers.real import ONE, ZERO, Infinity, Real, Symbolic, as_real, total
 from exactspe.specs.amounts import Compiled, Evaluating, Slots, kind_of_values
 
 MAX_RULE_STATES = 2_000_000
 MAX_RULE_CASES = 20_000_000
 """The most actions and outcomes that are tried, over all states."""
 _CASES_BEFORE_ESTIMATING = 200_000
+_LOTTERIES_KEPT = 4096
+_rational = lru_cache(4096)(fmpq)
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,14 @@ class _Variables:
         return domain
 
 
+class _Lottery(NamedTuple):
+    """The outcomes that an action may have, each with what its `for` binds, and its chance."""
+
+    draws: list[tuple[_Ready, tuple[Any, ...], Real]]
+    sums_to_one: bool
+    cases_tried: int
+
+
 class _Ready:
     """A rule whose formulas are functions of the variables, and of the names that `for` binds."""
 
@@ -129,14 +141,22 @@ class _Ready:
             update = values.formula(expression, slots, variables.words, variables.slots[place][1])
             self.updates.append((place, update[0], variables.members[place]))
         self.to = [_Ready(outcome, slots, variables, values) for outcome in rule.to or ()]
+        # Chances seldom read many variables, so states that agree on those share a lottery.
+        deciding = (one for to in rule.to or () for one in (*to.ranges, to.guard, to.chance))
+        read = {name for one in deciding if one is not None for name in one.names}
+        places = [place for place, (name, _) in enumerate(slots) if name in read]
+        self.lottery_key = itemgetter(*places) if places else len
+        self.lotteries: dict[Any, _Lottery] = {}
 
     def paid(self, case: Sequence[Any]) -> Real:
-        paid = ZERO if self.reward is None else ZERO + self.reward(case)
+        paid = 0 if self.reward is None else self.reward(case)
         if self.cost is not None:
             paid = paid - self.cost(case)
+        if type(paid) is int:
+            return _rational(paid)
         if isinstance(paid, Infinity):
             raise InputError("a reward must be finite")
-        return paid
+        return as_real(paid)
 
 
 class _Exploration:
@@ -220,24 +240,39 @@ class _Exploration:
         reward = rule.paid(case)
         if not rule.to:
             return Action(name, reward, ())
+        lottery = self._lottery(rule, case)
         chances: dict[int, Real] = {}
         extras: dict[int, Real] = {}
-        for outcome in rule.to:
-            self._line = outcome.line
-            for inner in self._cases_of(outcome, case):
-                chance = ONE if outcome.chance is None else _chance(outcome.chance(inner))
-                if chance:
-                    target = self._next(outcome, state, inner)
-                    chances[target] = chances[target] + chance if target in chances else chance
-                    if outcome.reward or outcome.cost:
-                        extras[target] = extras.get(target, ZERO) + chance * outcome.paid(inner)
+        for outcome, bound, chance in lottery.draws:
+            self._line, inner = outcome.line, case + bound
+            target = self._next(outcome, state, inner)
+            chances[target] = chances[target] + chance if target in chances else chance
+            if outcome.reward or outcome.cost:
+                extras[target] = extras.get(target, ZERO) + chance * outcome.paid(inner)
         self._line = rule.line
-        if total(chances.values()) != ONE:
+        if not lottery.sums_to_one:
             positive_chances({str(target): chance for target, chance in chances.items()})
         if not extras:
             return Action(name, reward, tuple(chances.items()))
         payoffs = tuple([reward + extras.get(s, ZERO) / chance for s, chance in chances.items()])
         return Action(name, reward + total(extras.values()), tuple(chances.items()), payoffs)
+
+    def _lottery(self, rule: _Ready, case: tuple[Any, ...]) -> _Lottery:
+        if known := rule.lotteries.get(key := rule.lottery_key(case)):
+            self._cases += known.cases_tried
+            return known
+        draws, before = [], self._cases
+        for outcome in rule.to:
+            self._line = outcome.line
+            for inner in self._cases_of(outcome, case):
+                chance = ONE if outcome.chance is None else _chance(outcome.chance(inner))
+                if chance:
+                    draws.append((outcome, inner[len(case) :], chance))
+        self._line = rule.line
+        lottery = _Lottery(draws, total([draw[2] for draw in draws]) == ONE, self._cases - before)
+        if len(rule.lotteries) < _LOTTERIES_KEPT:
+            rule.lotteries[key] = lottery
+        return lottery
 
     def _next(self, outcome: _Ready, state: tuple[Any, ...], case: tuple[Any, ...]) -> int:
         values = list(state)

@@ -222,3 +222,39 @@ def test_whole_number_arithmetic_in_a_rule(tmp_path, formula, rewards):
     rules = f"{{variables: {{x: 'range(-2, 2)'}}, actions: {{a: {{reward: '{formula}'}}}}}}"
     mdp = MDP.from_file(write_case(tmp_path, f"model: {{rules: {rules}}}"), discount=1)
     assert list(mdp.optimal_values().values()) == rewards
+
+
+def test_a_for_may_range_over_lists(tmp_path):
+    text = """
+discount: exponential(1/2)
+model:
+  rules:
+    variables: {x: range(3)}
+    actions:
+      go:
+        for: pair in [[1, 2], [3, 4]]
+        reward: sum(pair)
+        to: {for: k in pair, chance: 1/2, set: {x: 'mod(x + k, 3)'}}
+"""
+    claims = "optimum() == 7 / (1 - 1/2)", 'actions("x=0") == {"go([1,2])", "go([3,4])"}'
+    assert verdicts(tmp_path, text, *claims) == ["proved", "proved"]
+
+
+def test_chances_follow_the_variables_that_they_read(tmp_path):
+    text = """
+discount: undiscounted
+model:
+  rules:
+    variables: {luck: [1, 2, 3], time: range(3)}
+    start: {luck: 1, time: 0}
+    actions:
+      stop: {if: time == 2}
+      draw:
+        if: time < 2
+        for: stake in [1, 2]
+        to:
+          - {chance: luck*stake/8, reward: 8, set: {luck: luck + 1, time: time + 1}}
+          - {chance: 1 - luck*stake/8, set: {time: time + 1}}
+"""
+    claims = "optimum() == 2 + 4/4 + 2*3/4", "least_value() == 1 + 2/8 + 7/8"
+    assert verdicts(tmp_path, text, *claims) == ["proved", "proved"]

@@ -120,13 +120,14 @@ def _remembered(term: Term, places: dict[str, int], scope: Scope) -> Compiled:
 def value_of(native: Any) -> Value:
     if isinstance(native, int):
         return Finding(native) if isinstance(native, bool) else fmpq(native)
-    value: Value = list(map(value_of, native)) if isinstance(native, list) else native
+    value: Value = list(map(value_of, native)) if type(native) is tuple else native
     return value
 
 
 def _native(value: Value) -> Any:
+    """A value that can be a key."""
     if isinstance(value, (list, ValueSet)):
-        return list(map(_native, members_of(value, "")))
+        return tuple(map(_native, members_of(value, "")))
     if isinstance(value, Finding):
         return value.holds
     return value if (whole := whole_number(value)) is None else whole
