@@ -4,6 +4,7 @@ Each `NAME.case.yaml` states the published values. Its twin `NAME.json` asks Sto
 questions, with the keys `model`, `constants` and `formulas`.
 """
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -13,6 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
+
+import exactspe
 
 # Each program prints its seconds of solving.
 _STORM = """
@@ -68,6 +71,8 @@ def _run(*command: str | Path, most_seconds: int) -> Run | None:
 def main(folder: Path, names: tuple[str, ...], seconds: int) -> None:
     """Time the files of these names, or all. Everything runs on one core, under Linux."""
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    # An installed package has its bytecode, and a checkout may not.
+    compileall.compile_dir(exactspe.__path__[0], quiet=1)
     gains = []
     for name in names or sorted(path.stem for path in folder.glob("*.json")):
         case, twin = folder / f"{name}.case.yaml", folder / f"{name}.json"

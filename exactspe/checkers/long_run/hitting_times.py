@@ -1,5 +1,6 @@
 """Hitting times, and the diameter."""
 
+from exactspe.budget import spend
 from exactspe.checkers.context import Context
 from exactspe.checkers.registry import State, Stationary, Topic, claim_function
 from exactspe.numbers.real import ZERO, Infinity, Real, greatest
@@ -21,6 +22,7 @@ def diameter(context: Context) -> Real:
         states = range(len(context.model.states))
         longest: Real = ZERO
         for target in states:
+            spend(3 * len(states), "finding hitting times")
             longest = greatest([longest, *(hitting_time(context, s, target) for s in states)])
             if isinstance(longest, Infinity):
                 break

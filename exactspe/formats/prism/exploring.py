@@ -9,6 +9,7 @@ Or else it leaves `fault.json`, with what is wrong with the input.
 """
 
 import json
+import os
 import pickle
 import sys
 import tarfile
@@ -131,3 +132,4 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     main(Path(sys.argv[1]))
+    os._exit(0)  # The files are closed, and Storm's own clean-up only takes time.

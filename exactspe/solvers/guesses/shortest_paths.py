@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
 from exactspe.budget import spend
-from exactspe.model.interning import Integers, Interned, numbered
+from exactspe.model.interning import Integers, Interned
 from exactspe.numbers.real import Real
 from exactspe.solvers.reachability.graph import spend_in_bulk
 from exactspe.solvers.reachability.problem import PathProblem
@@ -24,7 +24,7 @@ Doubles: TypeAlias = NDArray[np.float64]
 _TASK = "guessing a policy"
 _TOLERANCE = 1e-11
 _MOST_ROUNDS = 300
-_LOWEST = -(fmpq(2) ** 800)
+_LOWEST = -(2.0**800)
 _SWEEPS = 16
 _LARGE_COMPONENT = 400
 
@@ -142,11 +142,15 @@ def _scaled(rewards: Interned[Real], policy: Integers) -> Doubles:
     """The rewards, on a scale that suits those that are positive or that the policy takes."""
     table = cast(list[fmpq], rewards.table)
     spend(2 * len(table), _TASK)
-    mattering = [*Interned(table, numbered(rewards.codes[policy])[0]), max(*table, fmpq(0))]
-    top = max(map(abs, mattering)) or fmpq(1)
-    scale = fmpq(2) ** (top.q.bit_length() - top.p.bit_length())
-    lowest = _LOWEST / scale
-    return np.array([float(max(reward, lowest) * scale) for reward in table])[rewards.codes]
+    sizes = np.array([reward.p.bit_length() - reward.q.bit_length() for reward in table])
+    signs = np.array([1 if reward.p > 0 else -1 if reward else 0 for reward in table])
+    matters = signs > 0
+    matters[rewards.codes[policy]] = True
+    top = max(sizes[matters & (signs != 0)].tolist(), default=0)
+    scale = fmpq(2) ** -top
+    is_huge = ((sizes > top + 800) & (signs != 0)).tolist()
+    scaled = [_LOWEST if huge else float(r * scale) for r, huge in zip(table, is_huge, strict=True)]
+    return np.array(scaled)[rewards.codes]
 
 
 def clusters(values: Doubles) -> Integers:

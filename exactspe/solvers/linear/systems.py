@@ -86,6 +86,7 @@ def _by_components(
     uses: Counter[int] | None = None,
 ) -> list[Real]:
     solution: list[Real] = [ZERO] * len(constants)
+    is_discounted = factor is not ONE
     for part in parts:
         place = {state: position for position, state in enumerate(part)}
         block: list[dict[int, Real]] = []
@@ -97,13 +98,14 @@ def _by_components(
                 if target in place:
                     inside[place[target]] = chance
                     continue
-                outside = outside + chance * solution[target]
+                term = solution[target] if chance is ONE else chance * solution[target]
+                outside = term if outside is ZERO else outside + term
                 if uses is not None:
                     uses[target] -= 1
                     if not uses[target]:
                         solution[target] = ZERO
             block.append(inside)
-            known.append(constants[state] + factor * outside)
+            known.append(constants[state] + (factor * outside if is_discounted else outside))
             terms = len(chain.rows[state]) - len(inside)
             bits = outside.height_bits() if isinstance(outside, fmpq) else 0
             # A value that is kept is charged for its memory too.

@@ -40,8 +40,8 @@ def spans(firsts: Integers, groups: Integers) -> tuple[Integers, Integers]:
     begins = firsts[groups]
     lengths = firsts[groups + 1] - begins
     places = np.zeros(len(groups) + 1, np.int32)
-    np.cumsum(lengths, out=places[1:])
-    return np.repeat(begins - places[:-1], lengths) + np.arange(places[-1], dtype=np.int32), places
+    lengths.cumsum(out=places[1:])
+    return (begins - places[:-1]).repeat(lengths) + np.arange(places[-1], dtype=np.int32), places
 
 
 def first_choices(moves: Transitions, choices: Mask) -> Integers:

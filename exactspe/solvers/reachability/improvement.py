@@ -11,11 +11,13 @@ are not rational.
 from contextlib import suppress
 from itertools import pairwise
 from operator import sub
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from exactspe.budget import spend
+from exactspe.memory import collector_paused
 from exactspe.model.interning import Integers, Interned, Mask, numbered
 from exactspe.numbers.real import ZERO, Real, is_zero
 from exactspe.solvers.evaluation.chain import Chain
@@ -41,6 +43,7 @@ class Unbounded(NamedTuple):
     trapped: Mask
 
 
+@collector_paused()
 def optimum(problem: PathProblem, policy: Integers) -> Optimum | Unbounded:
     """Start from a proper policy."""
     if problem.exit >= FEWEST_STATES_TO_GUESS and problem.is_rational:
@@ -86,8 +89,9 @@ def _action_values(problem: PathProblem, values: Interned[Real]) -> Interned[Rea
     )
 
 
-def _order(left: Real, right: Real) -> int:
-    return 0 if left == right else 1 if left > right else -1
+def _order(left: Any, right: Any) -> int:
+    """Of two rationals. Flint's own comparison takes twice as long as this."""
+    return 0 if left == right else 1 if left.p * right.q > right.p * left.q else -1
 
 
 def _values(problem: PathProblem, policy: Integers, classes: Integers) -> Interned[Real]:
@@ -103,8 +107,18 @@ def _values(problem: PathProblem, policy: Integers, classes: Integers) -> Intern
     choices, codes = policy[order[nearest]], np.append(classes, count)
     transitions, firsts = spans(moves.first_transition, choices)
     spend(count + len(transitions), "setting up equations")
-    targets = codes[moves.successors[transitions]].tolist()
-    entries = list(zip(targets, moves.chances.at(transitions), strict=True))
+    # Transitions of one row that have the same chance and class are counted, not added.
+    chances = moves.chances
+    pairs, kinds = numbered(
+        codes[moves.successors[transitions]].astype(np.int64) * len(chances.table)
+        + chances.codes[transitions]
+    )
+    counts = csr_array((np.ones(len(kinds), np.int32), kinds, firsts), shape=(count, len(pairs)))
+    counts.sum_duplicates()
+    targets, kinds = np.divmod(pairs[counts.indices], len(chances.table))
+    repeats = Interned(range(counts.data.max() + 1), counts.data)
+    shares = Interned(chances.table, kinds).joined(repeats, lambda p, n: p if n == 1 else p * n)
+    entries, firsts = list(zip(targets.tolist(), shares, strict=True)), counts.indptr
     rows = [_summed(entries[first:end]) for first, end in pairwise(firsts.tolist())]
     rewards = [*problem.rewards.at(choices), ZERO]
     return Interned(solve(Chain([*rows, ()], rewards), rewards), codes)
